@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(candlefit VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CANDLEFIT_TESTS "Offer the target candlefit_tests" OFF)
+option(CANDLEFIT_BENCH "Offer the target candlefit_gradient_bench" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -Wshadow)
+# g++ 12 sees overlapping copies in ordinary sums of strings (its bug 105329).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+
+add_subdirectory(src)
+if(CANDLEFIT_TESTS)
+  add_subdirectory(tests)
+endif()
+if(CANDLEFIT_BENCH)
+  add_subdirectory(bench)
+endif()

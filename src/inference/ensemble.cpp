@@ -1,0 +1,110 @@
+#include "inference/ensemble.h"
+
+#include <tbb/parallel_for.h>
+
+#include <utility>
+
+#include "inference/step_size.h"
+
+namespace candlefit {
+namespace {
+
+constexpr double kDispersion = 2;
+constexpr int kSettlingIterations = 25;
+constexpr int kFirstWindow = 50;
+constexpr int kLongestWindow = 800;
+constexpr int kFinalIterations = 40;
+constexpr double kSettledMetricChange = 1.5;
+
+// A start that lands outside the support, or far up a wall, is tried again nearer the mode.
+Vector dispersed_start(const LogDensity& whitened, Index size, Random& random) {
+  Vector start = Vector::Zero(size);
+  Vector gradient(size);
+  const double peak = whitened(start, gradient);
+  const double deepest = peak - 100 - 10 * static_cast<double>(size);
+  double width = kDispersion;
+  for (int attempt = 0; attempt < 100; ++attempt, width *= 0.8) {
+    random.fill_normal(start);
+    start *= width;
+    if (whitened(start, gradient) > deepest) return start;
+  }
+  return Vector::Zero(size);
+}
+
+}  // namespace
+
+Ensemble::Ensemble(LogDensity density, const Ellipsoid& mode, int chains, std::uint64_t seed)
+    : density_(std::move(density)),
+      metric_(mode),
+      step_size_(std::pow(static_cast<double>(mode.centre.size()), -0.25)) {
+  const LogDensity whitened = metric_.whiten(density_);
+  for (int chain = 0; chain < chains; ++chain) {
+    Random random(seed, Purpose::chain, chain);
+    const Vector start = dispersed_start(whitened, mode.centre.size(), random);
+    walkers_.push_back({random, Nuts(whitened, start)});
+  }
+}
+
+Ensemble::Window Ensemble::tune_step_size(int iterations, Progress& progress) {
+  const Index chains = std::ssize(walkers_);
+  const Index size = walkers_[0].nuts.position().size();
+  Window window{Matrix(size, chains * iterations), Matrix(size, chains * iterations)};
+  Vector log_steps(chains);
+  tbb::parallel_for(Index{0}, chains, [&](Index chain) {
+    Walker& walker = walkers_[chain];
+    StepSizeTuner tuner(step_size_);
+    double step_size = step_size_;
+    for (Index column = chain * iterations; column < (chain + 1) * iterations; ++column) {
+      step_size = tuner.update(walker.step(step_size).acceptance);
+      window.draws.col(column) = walker.nuts.position();
+      window.gradients.col(column) = walker.nuts.gradient();
+      progress.advance();
+    }
+    log_steps[chain] = tuner.log_step();
+  });
+  step_size_ = std::exp(log_steps.mean());
+  return window;
+}
+
+void Ensemble::switch_metric(Metric metric) {
+  for (Walker& walker : walkers_) {
+    const Vector position = metric_.position(walker.nuts.position());
+    walker.nuts = Nuts(metric.whiten(density_), metric.whitened(position));
+  }
+  metric_ = std::move(metric);
+}
+
+int Ensemble::warm_up(Progress& progress) {
+  progress.begin("warming up", 0);
+  tune_step_size(kSettlingIterations, progress);
+  int iterations = kSettlingIterations + kFinalIterations;
+  for (int length = kFirstWindow; length <= kLongestWindow; length *= 2) {
+    const Window window = tune_step_size(length, progress);
+    iterations += length;
+    Metric refined = metric_.refined(window.draws, window.gradients);
+    const double change = refined.change_from(metric_);
+    switch_metric(std::move(refined));
+    if (change < kSettledMetricChange) break;
+  }
+  tune_step_size(kFinalIterations, progress);
+  return iterations;
+}
+
+std::int64_t Ensemble::leapfrog_steps() const {
+  std::int64_t steps = 0;
+  for (const Walker& walker : walkers_) steps += walker.steps;
+  return steps;
+}
+
+void Ensemble::draw(int draws, std::vector<Chain>& chains, Progress& progress) {
+  tbb::parallel_for(std::size_t{0}, walkers_.size(), [&](std::size_t chain) {
+    Walker& walker = walkers_[chain];
+    for (int draw = 0; draw < draws; ++draw) {
+      chains[chain].transitions.push_back(walker.step(step_size_));
+      chains[chain].positions.push_back(metric_.position(walker.nuts.position()));
+      progress.advance();
+    }
+  });
+}
+
+}  // namespace candlefit

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/progress.h"
+#include "inference/metric.h"
+#include "inference/nuts.h"
+
+namespace candlefit {
+
+struct Chain {
+  std::vector<Vector> positions;
+  std::vector<Transition> transitions;
+};
+
+// Chains that run in parallel with one metric and one step size, which they learn together.
+// They meet only at fixed iterations, so the draws do not depend on the number of threads.
+class Ensemble {
+ public:
+  // Scatters the chains around the mode, twice as widely as its curvature suggests.
+  Ensemble(LogDensity density, const Ellipsoid& mode, int chains, std::uint64_t seed);
+
+  // Returns the number of iterations that each chain took.
+  int warm_up(Progress& progress);
+  // Adds `draws` draws to each of `chains`.
+  void draw(int draws, std::vector<Chain>& chains, Progress& progress);
+
+  [[nodiscard]] std::int64_t leapfrog_steps() const;
+  [[nodiscard]] double step_size() const { return step_size_; }
+  void set_step_size(double step_size) { step_size_ = step_size; }
+
+ private:
+  struct Walker {
+    Random random;
+    Nuts nuts;
+    std::int64_t steps = 0;
+
+    Transition step(double step_size) {
+      const Transition transition = nuts.step(step_size, random);
+      steps += transition.steps;
+      return transition;
+    }
+  };
+  struct Window {
+    Matrix draws, gradients;  // whitened, one in each column
+  };
+
+  Window tune_step_size(int iterations, Progress& progress);
+  void switch_metric(Metric metric);
+
+  LogDensity density_;
+  Metric metric_;
+  double step_size_;
+  std::vector<Walker> walkers_;
+};
+
+}  // namespace candlefit

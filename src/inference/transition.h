@@ -1,0 +1,17 @@
+#pragma once
+
+namespace candlefit {
+
+inline constexpr int kMaxTreeDepth = 10;
+
+// What happened in one iteration of the sampler.
+struct Transition {
+  double log_density = 0;
+  double energy = 0;
+  double acceptance = 0;  // mean Metropolis probability over the trajectory
+  int depth = 0;
+  int steps = 0;
+  bool divergent = false;
+};
+
+}  // namespace candlefit

@@ -1,0 +1,86 @@
+#include "io/input_file.h"
+
+#include <fmt/ranges.h>
+#include <openssl/evp.h>
+#include <zlib.h>
+
+#include <array>
+#include <cstdlib>
+#include <fstream>
+#include <memory>
+#include <system_error>
+#include <vector>
+
+#include "base/input_error.h"
+
+namespace candlefit {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr unsigned kBlockBytes = 1U << 16U;
+constexpr std::size_t kMaxTextBytes = std::size_t{4} << 30U;
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+fs::path data_folder() {
+  if (std::string chosen = environment("CANDLEFIT_DATA"); !chosen.empty()) return chosen;
+  const fs::path cache = environment("XDG_CACHE_HOME");
+  return (cache.empty() ? fs::path(environment("HOME")) / ".cache" : cache) / "candlefit";
+}
+
+}  // namespace
+
+DataPath DataPath::resolve(const std::string& text, const fs::path& folder) {
+  constexpr std::string_view kPrefix = "data:";
+  if (text.starts_with(kPrefix)) {
+    return {data_folder() / fs::path(text.substr(kPrefix.size())).relative_path(), text};
+  }
+  const fs::path file = folder / text;
+  return {file, fs::weakly_canonical(fs::absolute(file)).string()};
+}
+
+std::string read_text(const fs::path& path) {
+  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rb"), gzclose);
+  if (!file) {
+    throw InputError("cannot open {}: {}", path.string(), std::generic_category().message(errno));
+  }
+  gzbuffer(file.get(), kBlockBytes);
+  std::string text;
+  std::vector<char> block(kBlockBytes);
+  for (int count = 0; (count = gzread(file.get(), block.data(), kBlockBytes)) > 0;) {
+    text.append(block.data(), count);
+    if (text.size() > kMaxTextBytes) throw InputError("{} holds over 4 GiB", path.string());
+  }
+  int status = Z_OK;
+  const char* cause = gzerror(file.get(), &status);  // it starts with the path
+  if (status != Z_OK) throw InputError("cannot read {}", cause);
+  if (text.find('\0') != std::string::npos) {
+    throw InputError("{} is not UTF-8 text: it is binary or UTF-16. Save it as UTF-8.",
+                     path.string());
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
+InputRecord fingerprint(const fs::path& path) {
+  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> hash(EVP_MD_CTX_new(),
+                                                                     EVP_MD_CTX_free);
+  if (EVP_DigestInit_ex(hash.get(), EVP_sha256(), nullptr) != 1) {
+    throw std::runtime_error("OpenSSL offers no SHA-256");
+  }
+  std::ifstream file(path, std::ios::binary);
+  std::vector<char> block(kBlockBytes);
+  while (file.read(block.data(), kBlockBytes).gcount() > 0) {
+    EVP_DigestUpdate(hash.get(), block.data(), file.gcount());
+  }
+  std::array<unsigned char, 32> digest{};
+  EVP_DigestFinal_ex(hash.get(), digest.data(), nullptr);
+  return {fs::weakly_canonical(fs::absolute(path)).string(),
+          fmt::format("{:02x}", fmt::join(digest, ""))};
+}
+
+}  // namespace candlefit

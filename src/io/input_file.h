@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "base/provenance.h"
+
+namespace candlefit {
+
+// A file that an analysis names.
+struct DataPath {
+  std::filesystem::path file;  // where to open it
+  std::string spelling;        // how to name it in an analysis file that is stored elsewhere
+
+  // `text` is relative to `folder`, or to the data folder if it starts with "data:".
+  static DataPath resolve(const std::string& text, const std::filesystem::path& folder);
+};
+
+// The UTF-8 text of a file, which may be gzipped, without a byte-order mark.
+std::string read_text(const std::filesystem::path& path);
+
+// The path with the SHA-256 of the file as it is stored.
+InputRecord fingerprint(const std::filesystem::path& path);
+
+}  // namespace candlefit

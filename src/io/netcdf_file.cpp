@@ -1,0 +1,89 @@
+#include "io/netcdf_file.h"
+
+#include <netcdf.h>
+
+#include <algorithm>
+#include <numeric>
+#include <stdexcept>
+#include <utility>
+
+namespace candlefit {
+namespace {
+
+void check_netcdf(int status) {
+  if (status != NC_NOERR) {
+    throw std::runtime_error(std::string("cannot write the netCDF file: ") + nc_strerror(status));
+  }
+}
+
+}  // namespace
+
+void NetcdfFile::Variable::write(std::span<const double> values,
+                                 std::vector<std::size_t> leading) const {
+  std::vector<std::size_t> counts = shape_;
+  std::fill_n(counts.begin(), leading.size(), 1);
+  leading.resize(shape_.size());
+  check_netcdf(nc_put_vara_double(group_, id_, leading.data(), counts.data(), values.data()));
+}
+
+void NetcdfFile::Group::set_attribute(const std::string& name, const std::string& text) const {
+  check_netcdf(nc_put_att_text(id_, NC_GLOBAL, name.c_str(), text.size(), text.data()));
+}
+
+void NetcdfFile::Group::add_dimension(const std::string& name, std::size_t length) const {
+  int dimension = 0;
+  check_netcdf(nc_def_dim(id_, name.c_str(), length, &dimension));
+  std::vector<double> indices(length);
+  std::iota(indices.begin(), indices.end(), 0);
+  add_variable(name, {name}, Type::integer).write(indices);
+}
+
+void NetcdfFile::Group::add_dimension(const std::string& name,
+                                      const std::vector<std::string>& labels) const {
+  int dimension = 0;
+  int variable = 0;
+  check_netcdf(nc_def_dim(id_, name.c_str(), labels.size(), &dimension));
+  check_netcdf(nc_def_var(id_, name.c_str(), NC_STRING, 1, &dimension, &variable));
+  std::vector<const char*> pointers(labels.size());
+  std::transform(labels.begin(), labels.end(), pointers.begin(),
+                 [](const std::string& label) { return label.c_str(); });
+  check_netcdf(nc_put_var_string(id_, variable, pointers.data()));
+}
+
+NetcdfFile::Variable NetcdfFile::Group::add_variable(const std::string& name,
+                                                     const std::vector<std::string>& dimensions,
+                                                     Type type) const {
+  std::vector<int> ids(dimensions.size());
+  std::vector<std::size_t> shape(dimensions.size());
+  for (std::size_t k = 0; k < dimensions.size(); ++k) {
+    check_netcdf(nc_inq_dimid(id_, dimensions[k].c_str(), &ids[k]));
+    check_netcdf(nc_inq_dimlen(id_, ids[k], &shape[k]));
+  }
+  const nc_type whole = type == Type::boolean ? NC_BYTE : NC_INT64;
+  int variable = 0;
+  check_netcdf(nc_def_var(id_, name.c_str(), type == Type::real ? NC_DOUBLE : whole,
+                          static_cast<int>(ids.size()), ids.data(), &variable));
+  if (type == Type::boolean) {
+    check_netcdf(nc_put_att_text(id_, variable, "dtype", 4, "bool"));  // xarray's convention
+  }
+  return {id_, variable, std::move(shape)};
+}
+
+NetcdfFile::NetcdfFile(const std::filesystem::path& path) {
+  check_netcdf(nc_create(std::filesystem::absolute(path).c_str(), NC_NETCDF4, &id_));
+  check_netcdf(nc_set_fill(id_, NC_NOFILL, nullptr));
+}
+
+NetcdfFile::~NetcdfFile() {
+  if (id_ >= 0) nc_close(id_);
+}
+
+NetcdfFile::Group NetcdfFile::add_group(const std::string& name) const {
+  int group = 0;
+  check_netcdf(nc_def_grp(id_, name.c_str(), &group));
+  return Group(group);
+}
+
+void NetcdfFile::close() { check_netcdf(nc_close(std::exchange(id_, -1))); }
+
+}  // namespace candlefit

@@ -1,0 +1,110 @@
+#include "io/output_folder.h"
+
+#include <fcntl.h>
+#include <fmt/ranges.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <system_error>
+
+#include "base/input_error.h"
+
+namespace candlefit {
+
+namespace fs = std::filesystem;
+
+OutputFolder::Lock::Lock(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (!error) descriptor_ = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor_ < 0) {
+    throw InputError("cannot make the folder {}: {}", folder.string(),
+                     error ? error.message() : std::generic_category().message(errno));
+  }
+  // Some network file systems have no locks, and that is no reason to stop.
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    close(descriptor_);
+    throw InputError("another run is writing to {}", folder.string());
+  }
+}
+
+OutputFolder::Lock::~Lock() { close(descriptor_); }
+
+OutputFolder::OutputFolder(fs::path folder, std::string_view command,
+                           std::vector<std::string> names)
+    : folder_(std::move(folder)),
+      manifest_(folder_ / fmt::format(".candlefit-{}", command)),
+      staging_(folder_ / ".candlefit-partial"),
+      names_(std::move(names)),
+      lock_(folder_) {
+  std::ifstream manifest(manifest_);
+  for (std::string name; std::getline(manifest, name);) {
+    // A manifest that came with somebody else's folder must not reach outside it.
+    if (!name.empty() && name[0] != '/' && name.find("..") == std::string::npos) {
+      earlier_.insert(name);
+    }
+  }
+  refuse_to_overwrite();
+  try {
+    fs::remove_all(staging_);
+    for (const std::string& name : names_) fs::create_directories(staged(name).parent_path());
+  } catch (const fs::filesystem_error& error) {
+    throw InputError("cannot write to {}: {}", folder_.string(), error.code().message());
+  }
+}
+
+OutputFolder::~OutputFolder() {
+  std::error_code ignored;
+  fs::remove_all(staging_, ignored);
+}
+
+void OutputFolder::refuse_to_overwrite() const {
+  for (const std::string& name : names_) {
+    const fs::path path = folder_ / name;
+    const fs::path parent = path.parent_path();
+    const bool blocked = fs::exists(parent) && !fs::is_directory(parent);
+    if (blocked || (!earlier_.contains(name) && fs::exists(fs::symlink_status(path)))) {
+      throw InputError(
+          "{} is in the way, and this command did not write it; move it, or choose "
+          "another output folder",
+          (blocked ? parent : path).string());
+    }
+  }
+}
+
+fs::path OutputFolder::staged(const std::string& name) const { return staging_ / name; }
+
+void OutputFolder::write(const std::string& name, std::string_view text) const {
+  std::ofstream file(staged(name), std::ios::binary);
+  file.write(text.data(), std::ssize(text));
+  file.close();
+  if (!file) {
+    throw std::system_error(errno, std::generic_category(),
+                            "cannot write " + (folder_ / name).string());
+  }
+}
+
+void OutputFolder::record(const std::set<std::string>& names) const {
+  const std::string name = manifest_.filename();
+  write(name, fmt::format("{}\n", fmt::join(names, "\n")));
+  fs::rename(staged(name), manifest_);
+}
+
+void OutputFolder::publish() {
+  refuse_to_overwrite();
+  // Claim both sets first, so that a kill at any moment leaves no file unaccounted for.
+  std::set<std::string> both = earlier_;
+  both.insert(names_.begin(), names_.end());
+  record(both);
+  fs::remove(folder_ / names_.back());
+  for (const std::string& name : earlier_) fs::remove(folder_ / name);
+  for (const std::string& name : names_) {
+    fs::create_directories((folder_ / name).parent_path());
+    fs::rename(staged(name), folder_ / name);
+  }
+  record({names_.begin(), names_.end()});
+}
+
+}  // namespace candlefit

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace candlefit {
+
+// Replaces one command's results in a folder, all at once. Files are staged out of sight, so an
+// interrupted run leaves the earlier results as they were. A manifest records what the command
+// wrote, and nothing else is ever deleted or overwritten. One process at a time holds the folder.
+class OutputFolder {
+ public:
+  // `names` are the files to come, relative to the folder. The last is the one that marks the
+  // results as complete. Fails now, before any work is done, if they cannot all be written.
+  OutputFolder(std::filesystem::path folder, std::string_view command,
+               std::vector<std::string> names);
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+  ~OutputFolder();
+
+  // Where to write one of the names.
+  [[nodiscard]] std::filesystem::path staged(const std::string& name) const;
+  void write(const std::string& name, std::string_view text) const;
+
+  void publish();
+
+ private:
+  class Lock {
+   public:
+    explicit Lock(const std::filesystem::path& folder);
+    Lock(const Lock&) = delete;
+    Lock& operator=(const Lock&) = delete;
+    ~Lock();
+
+   private:
+    int descriptor_ = -1;
+  };
+
+  void refuse_to_overwrite() const;
+  void record(const std::set<std::string>& names) const;
+
+  std::filesystem::path folder_, manifest_, staging_;
+  std::vector<std::string> names_;
+  Lock lock_;
+  std::set<std::string> earlier_;
+};
+
+}  // namespace candlefit

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace candlefit {
+
+// A column that a reader wants.
+struct ColumnSpec {
+  std::vector<std::string_view> names;  // the usual one, then aliases in order of preference
+  bool needed = false;
+};
+
+// A line that names a table's columns, matched against the wanted ones without regard to case.
+struct TableHeader {
+  static constexpr int kAbsent = -1;
+
+  char delimiter = ',';
+  bool snana = false;              // a VARNAMES: line, whose rows start with SN: or the like
+  std::vector<std::string> names;  // as written
+  std::vector<int> field_of;       // for each wanted column, its place among them
+  int matches = 0;
+  bool complete = false;  // it has every needed column
+
+  // Reads `line` with whichever delimiter finds the most wanted columns.
+  static TableHeader parse(std::string_view line, std::span<const ColumnSpec> columns);
+
+  // Why the header cannot serve, or an empty string.
+  [[nodiscard]] std::string fault(std::span<const ColumnSpec> columns) const;
+};
+
+}  // namespace candlefit

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "model/parameters.h"
+
+namespace candlefit {
+
+// The map from the sampler's unbounded position, one coordinate for each free parameter, to the
+// values of all parameters. An object remembers its last position, so threads need a copy each.
+class Coordinates {
+ public:
+  explicit Coordinates(const Parameters& parameters);
+
+  [[nodiscard]] const Vector& start() const { return start_; }
+
+  // Sets values() and returns ln |d values / d position|.
+  double move_to(const Vector& position);
+  [[nodiscard]] const Vector& values() const { return values_; }
+
+  // Turns the gradient of f with respect to values(), which it spoils, into the gradient of
+  // f + ln |d values / d position| with respect to the position.
+  void pull_back(Vector& value_gradient, Vector& gradient);
+
+ private:
+  // A parameter that is mapped on its own.
+  struct Axis {
+    Index coordinate, parameter;
+    Interval support;
+    double slope = 1;               // d value / d coordinate
+    double log_jacobian_slope = 0;  // d ln |slope| / d coordinate
+  };
+  struct ChartState {
+    Chart chart;
+    std::vector<Index> coordinates;
+    Vector arguments, results;
+    Matrix derivatives;
+  };
+
+  double move_axis(Axis& axis, double coordinate);
+
+  std::vector<Axis> axes_;
+  std::vector<ChartState> charts_;
+  Vector start_, values_;
+};
+
+}  // namespace candlefit

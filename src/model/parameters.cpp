@@ -1,0 +1,95 @@
+#include "model/parameters.h"
+
+#include "base/input_error.h"
+#include "base/text.h"
+
+namespace candlefit {
+namespace {
+
+// The usual value if the prior finds it plausible, and otherwise one that it does.
+double plausible_value(const Prior& prior, double usual) {
+  if (prior.is_proper()) {
+    const bool plausible = prior.quantile(1e-3) < usual && usual < prior.quantile(1 - 1e-3);
+    return plausible ? usual : prior.quantile(0.5);
+  }
+  const Interval& support = prior.support();
+  if (usual <= support.lower) return support.lower + 0.1;
+  return usual >= support.upper ? support.upper - 0.1 : usual;
+}
+
+}  // namespace
+
+const PriorChoice* Parameters::choice_for(const Name& name) const {
+  for (const std::string& key : {name.full(), name.base}) {
+    for (const PriorChoice& choice : choices_) {
+      if (choice.name == key) return &choice;
+    }
+  }
+  return nullptr;
+}
+
+Index Parameters::declare(Parameter parameter) {
+  const auto [entry, is_new] = index_.try_emplace(parameter.name.full(), size());
+  if (!is_new) return entry->second;
+
+  const PriorChoice* choice = choice_for(parameter.name);
+  if (choice != nullptr && choice->prior.family() == Prior::Family::lkj &&
+      parameter.prior.family() != Prior::Family::lkj) {
+    throw InputError("{}: an lkj prior is for correlations, not for {}", choice->place,
+                     entry->first);
+  }
+  parameter.prior = (choice != nullptr ? choice->prior : parameter.prior).cut_to(parameter.range);
+  if (choice != nullptr && !parameter.prior.has_mass()) {
+    throw InputError("{}: this leaves {} no possible value; its own range is {} to {}",
+                     choice->place, entry->first, parameter.range.lower, parameter.range.upper);
+  }
+  parameter.typical = plausible_value(parameter.prior, parameter.typical);
+  list_.push_back(std::move(parameter));
+  return entry->second;
+}
+
+void Parameters::check_choices() const {
+  for (const PriorChoice& choice : choices_) {
+    const auto is_its_base = [&](const Parameter& p) { return p.name.base == choice.name; };
+    if (!index_.contains(choice.name) && std::none_of(begin(), end(), is_its_base)) {
+      fail_unknown(choice.name, choice.place);
+    }
+  }
+}
+
+Index Parameters::index_of(const std::string& name, const std::string& place) const {
+  const auto entry = index_.find(name);
+  if (entry == index_.end()) fail_unknown(name, place);
+  return entry->second;
+}
+
+void Parameters::fail_unknown(const std::string& name, const std::string& place) const {
+  for (const Derived& derived : derived_) {
+    if (derived.name.full() == name) {
+      throw InputError("{}: {} is derived from other parameters and cannot be set", place, name);
+    }
+  }
+  std::vector<std::string> known;
+  for (const Parameter& parameter : list_) {
+    known.push_back(parameter.name.full());
+    if (parameter.name.base != name) known.push_back(parameter.name.base);
+  }
+  throw InputError("{}: this model has no parameter '{}'; the nearest is '{}'", place, name,
+                   nearest_spelling(name, known));
+}
+
+std::vector<Index> Parameters::free_indices() const {
+  std::vector<Index> indices;
+  for (Index index = 0; index < size(); ++index) {
+    if (is_free(index)) indices.push_back(index);
+  }
+  return indices;
+}
+
+Vector Parameters::typical_values() const {
+  Vector values(size());
+  for (Index index = 0; index < size(); ++index) values[index] = list_[index].typical;
+  return values;
+}
+
+}  // namespace candlefit

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/prior.h"
+#include "numerics/linear_algebra.h"
+
+namespace candlefit {
+
+// A term of the log posterior. `values` holds every parameter, fixed ones too, in the order of
+// declaration; the term adds its derivatives to `gradient`. Each copy owns its scratch memory.
+using Term = std::function<double(const Vector& values, Vector& gradient)>;
+
+// "cut[SDSS]" is the element "SDSS" of "cut".
+struct Name {
+  std::string base;
+  std::optional<std::string> element{};
+
+  [[nodiscard]] std::string full() const { return element ? base + "[" + *element + "]" : base; }
+};
+
+struct Parameter {
+  Name name;
+  Prior prior;
+  double typical;    // where the search for the mode starts, and a simulation's default truth
+  Interval range{};  // where the parameter means anything; every prior is cut to it
+  bool drawn_in_simulations = false;  // its default truth comes from its prior instead
+};
+
+struct Derived {
+  Name name;
+  std::function<double(const Vector& values)> value;
+};
+
+// Coordinates for a few parameters together, in which their posterior is closer to a Gaussian.
+// They must cover the support of the priors exactly once. See make_chart().
+struct Chart {
+  std::vector<Index> inputs;   // parameters that it reads, none of them the output of a chart
+  std::vector<Index> outputs;  // free parameters that it sets
+  std::vector<double> start;   // coordinates near the outputs' typical values
+  // arguments: inputs, then coordinates. results: outputs, then the log Jacobian.
+  // derivatives: arguments x results.
+  std::function<void(const Vector& arguments, Vector& results, Matrix& derivatives)> map;
+};
+
+// A prior from the analysis file, for one parameter or for all the elements of one.
+struct PriorChoice {
+  std::string name;
+  Prior prior;
+  std::string place;  // file and line, for messages
+};
+
+// The parameters of a model. Probes declare what they need, and share one by using its name.
+class Parameters {
+ public:
+  Parameters() = default;
+  explicit Parameters(std::vector<PriorChoice> choices) : choices_(std::move(choices)) {}
+
+  // Returns the parameter's index. The user's choice of prior replaces the one given here.
+  Index declare(Parameter parameter);
+  void add_derived(Derived derived) { derived_.push_back(std::move(derived)); }
+  void add_chart(Chart chart) { charts_.push_back(std::move(chart)); }
+  void add_joint_prior(Term term) { joint_priors_.push_back(std::move(term)); }
+
+  // Call after the last declaration: refuses a prior that applied to nothing.
+  void check_choices() const;
+
+  [[nodiscard]] Index size() const { return std::ssize(list_); }
+  [[nodiscard]] const Parameter& operator[](Index index) const { return list_[index]; }
+  [[nodiscard]] auto begin() const { return list_.begin(); }
+  [[nodiscard]] auto end() const { return list_.end(); }
+  [[nodiscard]] bool is_free(Index index) const { return !list_[index].prior.is_fixed(); }
+  [[nodiscard]] std::vector<Index> free_indices() const;
+  [[nodiscard]] Vector typical_values() const;
+  // Throws an InputError that starts with `place` if there is no such parameter.
+  [[nodiscard]] Index index_of(const std::string& name, const std::string& place) const;
+
+  [[nodiscard]] const std::vector<Derived>& derived() const { return derived_; }
+  [[nodiscard]] const std::vector<Chart>& charts() const { return charts_; }
+  [[nodiscard]] const std::vector<Term>& joint_priors() const { return joint_priors_; }
+
+ private:
+  [[nodiscard]] const PriorChoice* choice_for(const Name& name) const;
+  [[noreturn]] void fail_unknown(const std::string& name, const std::string& place) const;
+
+  std::vector<PriorChoice> choices_;
+  std::vector<Parameter> list_;
+  std::map<std::string, Index> index_;
+  std::vector<Derived> derived_;
+  std::vector<Chart> charts_;
+  std::vector<Term> joint_priors_;
+};
+
+}  // namespace candlefit

@@ -1,0 +1,61 @@
+#include "model/posterior.h"
+
+#include <cmath>
+#include <utility>
+
+#include "model/coordinates.h"
+
+namespace candlefit {
+namespace {
+
+Term sum_of(std::vector<Term> terms) {
+  return [terms = std::move(terms)](const Vector& values, Vector& gradient) {
+    double sum = 0;
+    for (const Term& term : terms) {
+      sum += term(values, gradient);
+      if (!std::isfinite(sum)) return -kInfinity;
+    }
+    return sum;
+  };
+}
+
+}  // namespace
+
+Term Posterior::log_prior() const {
+  std::vector<std::pair<Index, Prior>> priors;
+  for (const Index index : parameters.free_indices()) {
+    priors.emplace_back(index, parameters[index].prior);
+  }
+  std::vector<Term> terms = parameters.joint_priors();
+  terms.emplace_back([priors = std::move(priors)](const Vector& values, Vector& gradient) {
+    double sum = 0;
+    for (const auto& [index, prior] : priors) {
+      sum += prior.log_density(values[index], gradient[index]);
+    }
+    return sum;
+  });
+  return sum_of(std::move(terms));
+}
+
+Term Posterior::log_likelihood() const {
+  std::vector<Term> terms;
+  terms.reserve(probes.size());
+  for (const auto& probe : probes) terms.push_back(probe->log_likelihood());
+  return sum_of(std::move(terms));
+}
+
+LogDensity Posterior::log_density() const {
+  return [terms = sum_of({log_prior(), log_likelihood()}), coordinates = Coordinates(parameters),
+          value_gradient = Vector(parameters.size())](const Vector& position,
+                                                      Vector& gradient) mutable {
+    const double log_jacobian = coordinates.move_to(position);
+    value_gradient.setZero();
+    const double value = log_jacobian + terms(coordinates.values(), value_gradient);
+    coordinates.pull_back(value_gradient, gradient);
+    if (std::isfinite(value + gradient.sum())) return value;
+    gradient.setZero();
+    return -kInfinity;
+  };
+}
+
+}  // namespace candlefit

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "model/parameters.h"
+#include "model/probe.h"
+#include "numerics/log_density.h"
+
+namespace candlefit {
+
+// The usual reasons why values within their ranges have no likelihood.
+inline constexpr const char* kImpossibleHint =
+    "look for a width of zero, or correlations that contradict each other";
+
+// Named parameters with priors, and a sum of probes.
+struct Posterior {
+  Parameters parameters;
+  std::vector<std::unique_ptr<Probe>> probes;
+
+  [[nodiscard]] Term log_prior() const;
+  [[nodiscard]] Term log_likelihood() const;
+  // Both together, in Coordinates(parameters). It refers to the probes, which must outlive it.
+  [[nodiscard]] LogDensity log_density() const;
+};
+
+}  // namespace candlefit

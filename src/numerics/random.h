@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <random>
+
+#include "numerics/linear_algebra.h"
+
+namespace candlefit {
+
+// What a stream is used for, so that one seed never serves two purposes with the same numbers.
+enum class Purpose : std::uint8_t { chain, design, truth, simulation, latents };
+
+// A stream of random numbers that is the same with every standard library.
+class Random {
+ public:
+  explicit Random(std::uint64_t seed, Purpose purpose = Purpose::simulation,
+                  std::uint64_t index = 0);
+
+  // In the open interval (0, 1).
+  double uniform() { return (static_cast<double>(engine_() >> 12U) + 0.5) * 0x1p-52; }
+  double normal();
+  // A standard normal conditioned to exceed `bound`, however far out that is.
+  double normal_above(double bound);
+
+  void fill_normal(Eigen::Ref<Vector> values);
+  Vector3 normal3();
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+}  // namespace candlefit

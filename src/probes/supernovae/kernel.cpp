@@ -1,0 +1,291 @@
+// Each tile goes through a few short passes over scratch in the first-level cache. Short loops
+// let the processor overlap their long chains of divisions and polynomials, and each option of
+// the model is a pass that is run or skipped.
+#include "probes/supernovae/kernel.h"
+
+#include <algorithm>
+#include <cmath>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "probes/supernovae/kernel.cpp"
+#include <hwy/foreach_target.h>
+
+#include "probes/supernovae/kernel_offsets-inl.h"
+#include "probes/supernovae/kernel_selection-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace candlefit::supernovae::HWY_NAMESPACE {
+namespace {
+
+using Triple = std::array<Pack, 3>;
+using Symmetric = std::array<Pack, 6>;  // in the order of kUpper
+
+// A supernova's likelihood is e^exponent / sqrt(squared_norm), which saves a logarithm for each.
+struct Scratch {
+  std::array<Column, 3> offset;  // and later the gradient with respect to it
+  Column exponent, squared_norm;
+  std::array<Column, 3> pull;       // Sigma^-1 r
+  std::array<Column, 6> curvature;  // pull pull' - Sigma^-1: twice the gradient of ln f by Sigma
+  Column selection_mean, selection_variance;
+  Column share_by_cut, share_by_variance;  // derivatives of ln w
+  std::array<Column, 3> by_curve;          // cut, width, shape
+  Column ordinary;                         // probability of not being an outlier
+  std::array<Column, 3> outlier_pull;
+};
+
+HWY_INLINE Triple multiply(const Symmetric& m, const Triple& v) {
+  return {m[0] * v[0] + m[1] * v[1] + m[2] * v[2], m[1] * v[0] + m[3] * v[1] + m[4] * v[2],
+          m[2] * v[0] + m[4] * v[1] + m[5] * v[2]};
+}
+
+HWY_INLINE Pack dot(const Triple& a, const Triple& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+// f = N(r; 0, Sigma), and the mean and variance of the magnitude that surveys select on.
+HWY_NOINLINE void gaussian_pass(const Tile& tile, const double* HWY_RESTRICT coefficients,
+                                Scratch& HWY_RESTRICT scratch) {
+  const double* lower = coefficients + tile.lower_mean;
+  const double* upper = coefficients + tile.upper_mean;
+  for (int i = 0, count = tile.count; i < count; i += kLanes) {
+    Triple r;
+    for (int k = 0; k < 3; ++k) {
+      r[k] = load(scratch.offset[k][i]) -
+             (all(upper[k] - lower[k]) * load(tile.upper_weight[i]) + all(lower[k]));
+    }
+    r[0] = r[0] + all(coefficients[slot::kConstantStep]) * load(tile.high_mass[i]) +
+           all(coefficients[slot::kEvolvingStep]) * load(tile.evolving_high_mass[i]);
+
+    Symmetric s;
+    for (int k = 0; k < 6; ++k) {
+      s[k] = load(tile.noise[k][i]) + all(coefficients[slot::kPopulation + k]);
+    }
+    Symmetric inverse = {s[3] * s[5] - s[4] * s[4], s[2] * s[4] - s[1] * s[5],
+                         s[1] * s[4] - s[2] * s[3], s[0] * s[5] - s[2] * s[2],
+                         s[1] * s[2] - s[0] * s[4], s[0] * s[3] - s[1] * s[1]};
+    const Pack determinant = s[0] * inverse[0] + s[1] * inverse[1] + s[2] * inverse[2];
+    const Pack reciprocal = all(1) / determinant;
+    for (Pack& element : inverse) element = element * reciprocal;
+    const Triple pull = multiply(inverse, r);
+
+    store(all(-0.5) * dot(r, pull) - all(3 * kLogSqrtTwoPi), scratch.exponent[i]);
+    store(determinant, scratch.squared_norm[i]);
+    for (int k = 0; k < 3; ++k) store(pull[k], scratch.pull[k][i]);
+    for (int k = 0; k < 6; ++k) {
+      store(pull[kUpper[k][0]] * pull[kUpper[k][1]] - inverse[k], scratch.curvature[k][i]);
+    }
+    const Pack g = load(tile.selection_colour[i]);
+    store(load(tile.selection_magnitude[i]) - (g * r[2] + r[0]), scratch.selection_mean[i]);
+    store(g * (g * s[5] + (s[2] + s[2])) + s[0], scratch.selection_variance[i]);
+  }
+}
+
+// Multiplies the likelihood by S(y) / w.
+template <Curve kCurve>
+HWY_NOINLINE void selection_pass(const Tile& tile, const double* coefficients,
+                                 Scratch& HWY_RESTRICT scratch) {
+  const auto curve = CurveParameters::at(coefficients + tile.selection);
+  const int count = tile.count;
+  for (int i = 0; i < count; i += kLanes) {
+    const Found share = found_share<kCurve>(curve, load(scratch.selection_mean[i]),
+                                            load(scratch.selection_variance[i]));
+    add_to(scratch.exponent[i], load(tile.log_efficiency[i]) - share.exponent);
+    store(load(scratch.squared_norm[i]) * share.factor * share.factor, scratch.squared_norm[i]);
+    store(share.by_cut, scratch.share_by_cut[i]);
+    store(share.by_variance, scratch.share_by_variance[i]);
+    store(share.by_width, scratch.by_curve[1][i]);
+    store(share.by_shape, scratch.by_curve[2][i]);
+  }
+  if (!tile.fitted_curve) return;
+  for (int i = 0; i < count; i += kLanes) {
+    const Found found = efficiency<kCurve>(curve, load(tile.selection_magnitude[i]));
+    add_to(scratch.exponent[i], found.exponent);
+    store(load(scratch.squared_norm[i]) / (found.factor * found.factor), scratch.squared_norm[i]);
+    store(found.by_cut - load(scratch.share_by_cut[i]), scratch.by_curve[0][i]);
+    store(found.by_width - load(scratch.by_curve[1][i]), scratch.by_curve[1][i]);
+    store(found.by_shape - load(scratch.by_curve[2][i]), scratch.by_curve[2][i]);
+  }
+}
+
+// Replaces the likelihood L by (1 - F) L + F f_out.
+HWY_NOINLINE void outlier_pass(const Tile& tile, double fraction, Scratch& HWY_RESTRICT scratch) {
+  for (int i = 0, count = tile.count; i < count; i += kLanes) {
+    Triple offset;
+    Symmetric precision;
+    for (int k = 0; k < 3; ++k) offset[k] = load(scratch.offset[k][i]);
+    for (int k = 0; k < 6; ++k) precision[k] = load(tile.outlier_precision[k][i]);
+    const Triple pull = multiply(precision, offset);
+    for (int k = 0; k < 3; ++k) store(pull[k], scratch.outlier_pull[k][i]);
+
+    const Pack exponent = load(scratch.exponent[i]);
+    const Pack outlier_exponent = all(-0.5) * dot(offset, pull) + load(tile.outlier_log_norm[i]);
+    const auto outlier_leads = outlier_exponent > exponent;
+    const Pack lesser = decay(hn::Neg(hn::Abs(outlier_exponent - exponent)));
+    const Pack squared_norm = load(scratch.squared_norm[i]);
+    const Pack ordinary = all(1 - fraction) * hn::IfThenElse(outlier_leads, lesser, all(1));
+    const Pack outlier =
+        all(fraction) * hn::Sqrt(squared_norm) * hn::IfThenElse(outlier_leads, all(1), lesser);
+    const Pack reciprocal = all(1) / (ordinary + outlier);
+    store(hn::IfThenElse(outlier_leads, outlier_exponent, exponent), scratch.exponent[i]);
+    store(squared_norm * reciprocal * reciprocal, scratch.squared_norm[i]);
+    store(ordinary * reciprocal * load(tile.present[i]), scratch.ordinary[i]);
+  }
+}
+
+// Sums the gradient by the population, the means and the mass step, and leaves that by each
+// offset in scratch.offset.
+template <bool kSelected, bool kOutliers>
+HWY_NOINLINE void gradient_pass(const Tile& tile, const Column& ordinary,
+                                Scratch& HWY_RESTRICT scratch, LaneSum* sums) {
+  Symmetric by_sigma;
+  Triple by_residual;
+  Triple by_upper;
+  by_sigma.fill(all(0));
+  by_residual.fill(all(0));
+  by_upper.fill(all(0));
+  Pack by_constant_step = all(0);
+  Pack by_evolving_step = all(0);
+  Pack outliers = all(0);
+  int i = 0;
+  for (const int count = tile.count; i < count; i += kLanes) {
+    Triple push;  // minus the gradient by r
+    Symmetric curvature;
+    for (int k = 0; k < 3; ++k) push[k] = load(scratch.pull[k][i]);
+    for (int k = 0; k < 6; ++k) curvature[k] = load(scratch.curvature[k][i]);
+    if constexpr (kSelected) {
+      const Pack g = load(tile.selection_colour[i]);
+      const Pack by_mean = load(scratch.share_by_cut[i]);
+      const Pack by_variance = all(2) * load(scratch.share_by_variance[i]);
+      push[0] = push[0] + by_mean;
+      push[2] = push[2] + by_mean * g;
+      curvature[0] = curvature[0] - by_variance;
+      curvature[2] = curvature[2] - by_variance * g;
+      curvature[5] = curvature[5] - by_variance * g * g;
+    }
+    const Pack weight = load(ordinary[i]);
+    const Pack outlier_weight = load(tile.present[i]) - weight;
+    for (int k = 0; k < 6; ++k) by_sigma[k] = weight * curvature[k] + by_sigma[k];
+    for (int k = 0; k < 3; ++k) {
+      Pack gradient = hn::Neg(weight) * push[k];
+      by_residual[k] = by_residual[k] + gradient;
+      by_upper[k] = gradient * load(tile.upper_weight[i]) + by_upper[k];
+      if (k == 0) {
+        by_constant_step = gradient * load(tile.high_mass[i]) + by_constant_step;
+        by_evolving_step = gradient * load(tile.evolving_high_mass[i]) + by_evolving_step;
+      }
+      if constexpr (kOutliers)
+        gradient = gradient - outlier_weight * load(scratch.outlier_pull[k][i]);
+      store(gradient, scratch.offset[k][i]);
+    }
+    if constexpr (kOutliers) outliers = outliers + outlier_weight;
+  }
+  for (; i % PanelMatrix::kRows != 0; i += kLanes) {
+    for (Column& column : scratch.offset) store(all(0), column[i]);
+  }
+
+  for (int k = 0; k < 6; ++k) add_to(sums[slot::kPopulation + k], all(0.5) * by_sigma[k]);
+  for (int k = 0; k < 3; ++k) {
+    add_to(sums[tile.lower_mean + k], by_upper[k] - by_residual[k]);
+    add_to(sums[tile.upper_mean + k], hn::Neg(by_upper[k]));
+  }
+  add_to(sums[slot::kConstantStep], by_constant_step);
+  add_to(sums[slot::kEvolvingStep], by_evolving_step);
+  add_to(sums[slot::kOutlierFraction], outliers);
+}
+
+HWY_INLINE void sum_curve_gradient(const Tile& tile, const Column& ordinary, const Scratch& scratch,
+                                   LaneSum* sums) {
+  for (int k = 0; k < 3; ++k) {
+    Pack sum = all(0);
+    for (int i = 0; i < tile.count; i += kLanes) {
+      sum = load(ordinary[i]) * load(scratch.by_curve[k][i]) + sum;
+    }
+    add_to(sums[tile.selection + k], sum);
+  }
+}
+
+HWY_INLINE void sum_log_likelihood(const Tile& tile, const Scratch& scratch, Pack& exponents,
+                                   LogSum& log_norms) {
+  for (int i = 0; i < tile.count; i += kLanes) {
+    const Pack present = load(tile.present[i]);
+    const Pack norm = hn::IfThenElse(present > all(0), load(scratch.squared_norm[i]), all(1));
+    // LogSum would turn a NaN or a negative number into a finite one.
+    const auto sound = hn::And(norm > all(1e-300), norm < all(1e300));
+    exponents = exponents + hn::IfThenElse(sound, present * load(scratch.exponent[i]), all(kNaN));
+    log_norms.add_log_of(norm);
+  }
+}
+
+void record_terms(const Tile& tile, const Column& ordinary, const Scratch& scratch,
+                  ObjectTerms& terms) {
+  for (int i = 0; i < tile.count; ++i) {
+    terms.log_likelihood[tile.first_object + i] =
+        scratch.exponent[i] - 0.5 * std::log(scratch.squared_norm[i]);
+    terms.outlier_probability[tile.first_object + i] = std::max(1 - ordinary[i], 0.0);
+  }
+}
+
+}  // namespace
+
+double evaluate_tiles(const KernelData& data, std::span<const Tile> tiles,
+                      const double* coefficients, LaneSum* sums, ObjectTerms* terms) {
+  Scratch scratch;
+  Pack exponents = all(0);
+  LogSum log_norms = LogSum::empty();
+  const double fraction = coefficients[slot::kOutlierFraction];
+  const bool outliers = data.outliers;
+  for (const Tile& tile : tiles) {
+    compute_offsets(data, tile, coefficients, scratch.offset);
+    gaussian_pass(tile, coefficients, scratch);
+    if (tile.curve == Curve::cdf) selection_pass<Curve::cdf>(tile, coefficients, scratch);
+    if (tile.curve == Curve::skew_normal) {
+      selection_pass<Curve::skew_normal>(tile, coefficients, scratch);
+    }
+    if (outliers) outlier_pass(tile, fraction, scratch);
+    const Column& ordinary = outliers ? scratch.ordinary : tile.present;
+    sum_log_likelihood(tile, scratch, exponents, log_norms);
+    if (terms != nullptr) record_terms(tile, ordinary, scratch, *terms);
+
+    if (tile.curve == Curve::none) {
+      (outliers ? gradient_pass<false, true> : gradient_pass<false, false>)(tile, ordinary, scratch,
+                                                                            sums);
+    } else {
+      (outliers ? gradient_pass<true, true> : gradient_pass<true, false>)(tile, ordinary, scratch,
+                                                                          sums);
+    }
+    if (tile.fitted_curve) sum_curve_gradient(tile, ordinary, scratch, sums);
+    pull_back_offsets(data, tile, scratch.offset, sums);
+  }
+  return hn::GetLane(hn::SumOfLanes(Tag(), exponents - all(0.5) * log_norms.value()));
+}
+
+void tabulate_efficiency(Tile& tile, const double* coefficients) {
+  const auto curve = CurveParameters::at(coefficients + tile.selection);
+  for (int i = 0; i < kTileSize; i += kLanes) {
+    const Pack y = load(tile.selection_magnitude[i]);
+    const Found found = tile.curve == Curve::cdf ? efficiency<Curve::cdf>(curve, y)
+                                                 : efficiency<Curve::skew_normal>(curve, y);
+    store(found.exponent + hn::Log(Tag(), found.factor), tile.log_efficiency[i]);
+  }
+}
+
+}  // namespace candlefit::supernovae::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace candlefit::supernovae {
+
+HWY_EXPORT(evaluate_tiles);
+HWY_EXPORT(tabulate_efficiency);
+
+double evaluate_tiles(const KernelData& data, std::span<const Tile> tiles,
+                      const double* coefficients, LaneSum* sums, ObjectTerms* terms) {
+  return HWY_DYNAMIC_DISPATCH(evaluate_tiles)(data, tiles, coefficients, sums, terms);
+}
+
+void tabulate_efficiency(Tile& tile, const double* coefficients) {
+  HWY_DYNAMIC_DISPATCH(tabulate_efficiency)(tile, coefficients);
+}
+
+}  // namespace candlefit::supernovae
+#endif

@@ -1,0 +1,247 @@
+#include "probes/supernovae/light_curve_table.h"
+
+#include <fmt/format.h>
+
+#include "io/table_reader.h"
+#include "numerics/normal.h"
+
+namespace candlefit::supernovae {
+namespace {
+
+// In the order of light_curve_columns().
+enum LightCurveColumn : std::uint8_t {
+  kId,
+  kRedshift,
+  kMagnitude,
+  kStretch,
+  kColour,
+  kMagnitudeError,
+  kStretchError,
+  kColourError,
+  kCovStretchColour,
+  kCovMagnitudeStretch,
+  kCovMagnitudeColour,
+  kAmplitude,
+  kCovStretchAmplitude,
+  kCovColourAmplitude,
+  kObject,
+  kSurvey,
+  kHelioRedshift,
+  kRedshiftError,
+  kVelocityError,
+  kHighMass,
+  kHostMass,
+  kHostMassError,
+  kSelectionOffset,
+  kSelectionColour,
+  kBiasCorrection,
+  kCutMask,
+  kFitErrorFlag,
+  kRightAscension,
+  kDeclination,
+  kPeakDay,
+};
+
+const std::vector<ColumnSpec>& light_curve_columns() {
+  static const std::vector<ColumnSpec> columns = {
+      {{"CID", "SNID", "name"}, true},
+      {{"zHD", "zCMB", "z"}, true},
+      {{"mB"}, true},
+      {{"x1"}, true},
+      {{"c", "color", "colour"}, true},
+      {{"mBERR", "mB_ERR", "dmb"}, true},
+      {{"x1ERR", "x1_ERR", "dx1"}, true},
+      {{"cERR", "c_ERR", "dcolor"}, true},
+      {{"COV_x1_c", "cov_s_c"}, true},
+      {{"COV_mB_x1", "COV_x1_mB", "cov_m_s"}},
+      {{"COV_mB_c", "COV_c_mB", "cov_m_c"}},
+      {{"x0"}},
+      {{"COV_x1_x0", "COV_x0_x1"}},
+      {{"COV_c_x0", "COV_x0_c"}},
+      {{"OBJECT"}},
+      {{"SURVEY", "IDSURVEY", "set"}},
+      {{"zHEL"}},
+      {{"zHDERR", "zCMBERR", "dz"}},
+      {{"VPECERR", "VPEC_ERR"}},
+      {{"P_HIGH_MASS"}},
+      {{"HOST_LOGMASS", "3rdvar"}},
+      {{"HOST_LOGMASS_ERR", "d3rdvar"}},
+      {{"SEL_OFFSET"}},
+      {{"SEL_COLOR", "SEL_COLOUR"}},
+      {{"biascor"}},
+      {{"CUTMASK"}},
+      {{"ERRFLAG_FIT"}},
+      {{"RA"}},
+      {{"DEC", "DECL"}},
+      {{"PKMJD"}},
+  };
+  return columns;
+}
+
+constexpr double kMassStepLogMass = 10;
+constexpr double kMaxRedshift = 10;
+
+// An optional column's value, unless it is missing in any of the usual ways.
+std::optional<double> known(TableReader& table, int column) {
+  const std::optional<double> value = table.optional_number(column);
+  return value && is_missing_marker(*value) ? std::nullopt : value;
+}
+
+// A marker in a needed column is a failed fit, which costs the row and not the run.
+double needed(TableReader& table, int column, Row& row) {
+  const double value = table.number(column);
+  if (is_missing_marker(value) && row.drop_reason.empty()) {
+    row.drop_reason =
+        fmt::format("{} is {}, which marks a missing value", table.name(column), value);
+  }
+  return value;
+}
+
+double needed_positive(TableReader& table, int column, Row& row) {
+  const double value = needed(table, column, row);
+  if (!row.drop_reason.empty()) return value;
+  if (value < 0) table.fail(column, fmt::format("{} is negative", value));
+  if (value == 0) row.drop_reason = fmt::format("{} is zero", table.name(column));
+  return value;
+}
+
+double optional_error(TableReader& table, int column) {
+  const double value = known(table, column).value_or(0);
+  if (value < 0) table.fail(column, fmt::format("{} is negative", value));
+  return value;
+}
+
+Matrix3 read_covariance(TableReader& table, Row& row) {
+  Matrix3 covariance;
+  for (int k = 0; k < 3; ++k) {
+    covariance(k, k) = square(needed_positive(table, kMagnitudeError + k, row));
+  }
+  covariance(1, 2) = needed(table, kCovStretchColour, row);
+  if (table.has(kCovMagnitudeStretch) && table.has(kCovMagnitudeColour)) {
+    covariance(0, 1) = needed(table, kCovMagnitudeStretch, row);
+    covariance(0, 2) = needed(table, kCovMagnitudeColour, row);
+  } else if (table.has(kAmplitude) && table.has(kCovStretchAmplitude) &&
+             table.has(kCovColourAmplitude)) {
+    const double slope = -2.5 / (std::numbers::ln10 * needed_positive(table, kAmplitude, row));
+    covariance(0, 1) = slope * needed(table, kCovStretchAmplitude, row);
+    covariance(0, 2) = slope * needed(table, kCovColourAmplitude, row);
+  } else {
+    table.fail_header(
+        "the header needs either COV_mB_x1 and COV_mB_c, or x0, COV_x1_x0 and "
+        "COV_c_x0");
+  }
+  return covariance.selfadjointView<Eigen::Upper>();
+}
+
+double read_high_mass(TableReader& table) {
+  if (const auto probability = known(table, kHighMass)) {
+    if (*probability < 0 || *probability > 1) {
+      table.fail(kHighMass, fmt::format("{} is not a probability", *probability));
+    }
+    return *probability;
+  }
+  const std::optional<double> mass = known(table, kHostMass);
+  if (!mass || *mass <= 0) return 0.5;
+  if (*mass > 20) table.fail(kHostMass, fmt::format("{} is not log10 of a mass in suns", *mass));
+  const double excess = *mass - kMassStepLogMass;
+  const double error = known(table, kHostMassError).value_or(0);
+  if (error > 0) return normal_cdf(excess / error);
+  if (excess == 0) return 0.5;
+  return excess > 0 ? 1 : 0;
+}
+
+void read_redshifts(TableReader& table, Row& row) {
+  Supernova& supernova = row.supernova;
+  supernova.redshift = needed(table, kRedshift, row);
+  if (supernova.redshift > kMaxRedshift) {
+    table.fail(kRedshift,
+               fmt::format("{} is no supernova's redshift; is it in km/s?", supernova.redshift));
+  }
+  supernova.helio_redshift = known(table, kHelioRedshift).value_or(supernova.redshift);
+  if (row.drop_reason.empty() && std::abs(supernova.helio_redshift - supernova.redshift) > 0.1) {
+    table.fail(kHelioRedshift, fmt::format("{} is far from {} = {}", supernova.helio_redshift,
+                                           table.name(kRedshift), supernova.redshift));
+  }
+  supernova.redshift_error = optional_error(table, kRedshiftError);
+  if (const double error = optional_error(table, kVelocityError); error > 0) {
+    supernova.velocity_error = error;
+  }
+}
+
+void read_measurements(TableReader& table, Row& row) {
+  Supernova& supernova = row.supernova;
+  read_redshifts(table, row);
+  for (int k = 0; k < 3; ++k) supernova.fit[k] = needed(table, kMagnitude + k, row);
+  supernova.fit[0] -= known(table, kBiasCorrection).value_or(0);
+  supernova.covariance = read_covariance(table, row);
+  supernova.high_mass = read_high_mass(table);
+  if (table.has(kSelectionOffset))
+    supernova.selection_offset = needed(table, kSelectionOffset, row);
+  if (table.has(kSelectionColour))
+    supernova.selection_colour = needed(table, kSelectionColour, row);
+}
+
+// These columns only help to spot aliases, so nothing in them is an error.
+std::optional<Row::Sighting> read_sighting(const TableReader& table) {
+  const auto right_ascension = table.number_if_any(kRightAscension);
+  const auto declination = table.number_if_any(kDeclination);
+  const auto peak_day = table.number_if_any(kPeakDay);
+  if (!right_ascension || !declination || !peak_day || std::abs(*declination) > 90) {
+    return std::nullopt;
+  }
+  return Row::Sighting{*right_ascension, *declination, *peak_day};
+}
+
+}  // namespace
+
+void read_light_curves(const std::filesystem::path& file, const std::string& default_survey,
+                       std::vector<Row>& rows, std::vector<std::string>& notes) {
+  TableReader table(file, light_curve_columns());
+  if (table.has(kBiasCorrection)) {
+    notes.push_back(
+        fmt::format("{}: biascor was subtracted from mB, since the model accounts for "
+                    "selection itself",
+                    file.string()));
+  }
+  while (table.next()) {
+    Row& row = rows.emplace_back();
+    row.file = &file;
+    row.line = table.line();
+    row.id = table.text(kId);
+    row.supernova.name = table.optional_text(kObject).value_or(row.id);
+    row.survey = table.has(kSurvey) ? table.text(kSurvey) : default_survey;
+    row.sighting = read_sighting(table);
+    for (const int flag : {kCutMask, kFitErrorFlag}) {
+      if (const double value = known(table, flag).value_or(0); value != 0) {
+        row.drop_reason = fmt::format("{} is {}, not 0", table.name(flag), value);
+      }
+    }
+    if (row.drop_reason.empty()) read_measurements(table, row);
+  }
+}
+
+DataTable light_curve_table(const Sample& sample) {
+  DataTable table;
+  const auto add = [&](int column, auto cell) {
+    table.add(std::string(light_curve_columns()[column].names[0]), sample.objects, cell);
+  };
+  add(kId, [](const Supernova& s) { return s.name; });
+  add(kSurvey, [&](const Supernova& s) { return sample.surveys[s.survey].name; });
+  add(kRedshift, [](const Supernova& s) { return s.redshift; });
+  add(kRedshiftError, [](const Supernova& s) { return s.redshift_error; });
+  add(kHelioRedshift, [](const Supernova& s) { return s.helio_redshift; });
+  add(kVelocityError, [](const Supernova& s) { return s.velocity_error; });
+  for (int k = 0; k < 3; ++k) {
+    add(kMagnitude + k, [k](const Supernova& s) { return s.fit[k]; });
+    add(kMagnitudeError + k, [k](const Supernova& s) { return std::sqrt(s.covariance(k, k)); });
+  }
+  add(kCovMagnitudeStretch, [](const Supernova& s) { return s.covariance(0, 1); });
+  add(kCovMagnitudeColour, [](const Supernova& s) { return s.covariance(0, 2); });
+  add(kCovStretchColour, [](const Supernova& s) { return s.covariance(1, 2); });
+  add(kHighMass, [](const Supernova& s) { return s.high_mass; });
+  add(kSelectionOffset, [](const Supernova& s) { return s.selection_offset; });
+  add(kSelectionColour, [](const Supernova& s) { return s.selection_colour; });
+  return table;
+}
+
+}  // namespace candlefit::supernovae

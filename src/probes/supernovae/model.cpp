@@ -1,0 +1,157 @@
+#include "probes/supernovae/model.h"
+
+#include <algorithm>
+
+#include "base/input_error.h"
+#include "base/text.h"
+#include "cosmology/ridge_chart.h"
+#include "numerics/quantile.h"
+
+namespace candlefit::supernovae {
+namespace {
+
+double max_redshift(const Sample& sample) {
+  double most = 0;
+  for (const Supernova& supernova : sample.objects) most = std::max(most, supernova.redshift);
+  return most;
+}
+
+double mean_redshift(const Sample& sample) {
+  double sum = 0;
+  for (const Supernova& supernova : sample.objects) sum += supernova.redshift;
+  return sum / static_cast<double>(sample.objects.size());
+}
+
+// Where every host is alike, an evolving step could only mimic cosmology.
+std::optional<Model::MassStep> declare_mass_step(const Sample& sample, Parameters& parameters) {
+  const auto differs = [&](const Supernova& s) {
+    return s.high_mass != sample.objects[0].high_mass;
+  };
+  if (std::none_of(sample.objects.begin(), sample.objects.end(), differs)) return std::nullopt;
+  const Model::MassStep step{parameters.declare({{"delta_0"}, Prior::normal(0, 0.2), 0.06}),
+                             parameters.declare({{"delta_ratio"}, Prior::uniform(0, 1), 0.5})};
+  if (parameters.is_free(step.local) || parameters.is_free(step.ratio)) {
+    parameters.add_derived({{"delta_inf"}, [step](const Vector& values) {
+                              return values[step.local] * values[step.ratio];
+                            }});
+  }
+  return step;
+}
+
+std::vector<Model::Means> declare_means(const Settings& settings, const Sample& sample,
+                                        Parameters& parameters) {
+  const bool by_node = !settings.redshift_nodes.empty();
+  std::vector<Model::Means> means(by_node ? settings.redshift_nodes.size() : sample.surveys.size());
+  const auto declare = [&](const char* name, std::size_t k, double sd) {
+    const std::string element = by_node ? std::to_string(k) : sample.surveys[k].name;
+    return parameters.declare({{name, element}, Prior::normal(0, sd), 0});
+  };
+  for (std::size_t k = 0; k < means.size(); ++k) means[k].stretch = declare("mean_x1", k, 2);
+  for (std::size_t k = 0; k < means.size(); ++k) means[k].colour = declare("mean_c", k, 0.2);
+  return means;
+}
+
+void check_survey_names(const Settings& settings, const Sample& sample) {
+  std::vector<std::string> names;
+  names.reserve(sample.surveys.size());
+  for (const Survey& survey : sample.surveys) names.push_back(survey.name);
+  for (const auto& [name, choice] : settings.survey_curves) {
+    if (std::find(names.begin(), names.end(), name) == names.end()) {
+      throw InputError("{}: no supernova in use is from a survey '{}'; the nearest is '{}'",
+                       choice.place, name, nearest_spelling(name, names));
+    }
+  }
+}
+
+std::vector<Model::Selection> declare_selections(const Settings& settings, const Sample& sample,
+                                                 Parameters& parameters) {
+  check_survey_names(settings, sample);
+  std::vector<std::vector<double>> magnitudes(sample.surveys.size());
+  for (const Supernova& supernova : sample.objects) {
+    magnitudes[supernova.survey].push_back(supernova.selection_magnitude());
+  }
+  std::vector<Model::Selection> selections(sample.surveys.size());
+  for (std::size_t k = 0; k < selections.size(); ++k) {
+    const auto& [name, known_depth] = sample.surveys[k];
+    Model::Selection& selection = selections[k];
+    selection.curve = settings.curve_of(name);
+    if (selection.curve == Curve::none) continue;
+    std::sort(magnitudes[k].begin(), magnitudes[k].end());
+    const Depth depth = known_depth.value_or(Depth{sorted_quantile(magnitudes[k], 0.8), 0.5});
+    const Prior cut = Prior::normal(depth.cut, known_depth ? 0.5 : 1.5);
+    const Prior width = Prior::lognormal(std::log(depth.width), 0.4);
+    selection.parameters = {parameters.declare({{"cut", name}, cut, depth.cut}),
+                            parameters.declare({{"width", name}, width, depth.width, kPositive})};
+    if (selection.curve == Curve::skew_normal) {
+      // A shape of zero is a stationary point, so start where a survey's curve usually is.
+      selection.parameters.push_back(
+          parameters.declare({{"shape", name}, Prior::normal(0, 5), -1}));
+    }
+    selection.fitted = std::any_of(selection.parameters.begin(), selection.parameters.end(),
+                                   [&](Index index) { return parameters.is_free(index); });
+  }
+  return selections;
+}
+
+double magnitude_variance(const Settings& settings, const Supernova& supernova) {
+  const double z = supernova.redshift;
+  // zHDERR usually includes the velocity error already.
+  const double redshift_error =
+      settings.velocity_dispersion
+          ? *settings.velocity_dispersion / kSpeedOfLight
+          : std::max(supernova.redshift_error, supernova.velocity_error / kSpeedOfLight);
+  return square(settings.lensing * z) +
+         square(kMagnitudesPerLog * redshift_error * (1 + z) / (z * (1 + z / 2)));
+}
+
+Placement place(const Settings& settings, const DistanceExpansion& distances,
+                const Supernova& supernova) {
+  const double z = supernova.redshift;
+  Placement placement{DistanceExpansion::baseline(z, supernova.helio_redshift),
+                      distances.abscissa(z),
+                      1.9 / (0.9 + std::pow(10, 0.95 * z)),
+                      supernova.survey,
+                      supernova.survey,
+                      0,
+                      magnitude_variance(settings, supernova)};
+  const std::vector<double>& nodes = settings.redshift_nodes;
+  if (nodes.empty()) return placement;
+  const auto above =
+      static_cast<int>(std::upper_bound(nodes.begin(), nodes.end(), z) - nodes.begin());
+  placement.lower_mean = std::max(above - 1, 0);
+  placement.upper_mean = std::min(above, static_cast<int>(nodes.size()) - 1);
+  if (placement.lower_mean != placement.upper_mean) {
+    placement.upper_weight = (z - nodes[above - 1]) / (nodes[above] - nodes[above - 1]);
+  }
+  return placement;
+}
+
+}  // namespace
+
+Model::Model(const Settings& settings, const Sample& sample, const Cosmology& cosmology,
+             Parameters& parameters)
+    : distances(cosmology, parameters, max_redshift(sample)),
+      population(Population::declare(settings.correlated, parameters)),
+      absolute_magnitude(parameters.declare({{"MB"}, Prior::uniform(-21, -18), -19.3})),
+      mass_step(declare_mass_step(sample, parameters)) {
+  if (settings.outliers) {
+    outlier_fraction = parameters.declare(
+        {{"outlier_fraction"}, Prior::lognormal(std::log(0.02), 0.5), 0.02, kUnitInterval});
+  }
+  means = declare_means(settings, sample, parameters);
+  selections = declare_selections(settings, sample, parameters);
+  for (const std::string& name : sample.systematics) {
+    systematics.push_back(parameters.declare({.name = {"systematic", name},
+                                              .prior = Prior::normal(0, 1),
+                                              .typical = 0,
+                                              .drawn_in_simulations = true}));
+  }
+  straighten_dark_energy_ridge(cosmology, mean_redshift(sample), parameters);
+
+  placements.reserve(sample.objects.size());
+  for (const Supernova& supernova : sample.objects) {
+    placements.push_back(place(settings, distances, supernova));
+  }
+}
+
+}  // namespace candlefit::supernovae

@@ -1,0 +1,170 @@
+#include "probes/supernovae/read_sample.h"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "base/input_error.h"
+#include "base/text.h"
+#include "io/table_reader.h"
+#include "probes/supernovae/measurements.h"
+#include "probes/supernovae/systematics_table.h"
+
+namespace candlefit::supernovae {
+namespace {
+
+// The usable rows of one supernova.
+using Repeats = std::vector<Row*>;
+
+void drop_nearby(std::vector<Row>& rows, double min_redshift) {
+  for (Row& row : rows) {
+    const double redshift = row.supernova.redshift;
+    if (!row.drop_reason.empty()) continue;
+    if (redshift < min_redshift) {
+      row.drop_reason = fmt::format("zHD is below min_redshift = {}", min_redshift);
+    } else if (redshift <= 0) {
+      row.drop_reason = "zHD is not positive";
+    }
+  }
+}
+
+// Rows are one supernova if name and redshift agree: simulations reuse names. A row that merely
+// copies another is dropped, since merging the two would halve the variance.
+std::vector<Repeats> group_repeats(std::vector<Row>& rows) {
+  std::vector<Repeats> groups;
+  std::map<std::pair<double, std::string_view>, std::size_t> group_of;
+  for (Row& row : rows) {
+    if (!row.drop_reason.empty()) continue;
+    const auto [entry, is_new] =
+        group_of.try_emplace({row.supernova.redshift, row.supernova.name}, groups.size());
+    Repeats& group = is_new ? groups.emplace_back() : groups[entry->second];
+    const auto original = std::find_if(group.begin(), group.end(), [&](const Row* other) {
+      return other->supernova.fit == row.supernova.fit;
+    });
+    if (original == group.end()) {
+      group.push_back(&row);
+    } else {
+      row.drop_reason = fmt::format("a copy of line {} of {}", (*original)->line,
+                                    (*original)->file->filename().string());
+    }
+  }
+  return groups;
+}
+
+// Points out different names with one redshift, one place on the sky and one date.
+void note_aliases(const std::vector<Repeats>& groups, std::vector<std::string>& notes) {
+  std::multimap<double, const Row*> by_redshift;
+  std::vector<std::string> pairs;
+  for (const Repeats& group : groups) {
+    const Row& row = *group[0];
+    if (!row.sighting) continue;
+    for (auto [entry, end] = by_redshift.equal_range(row.supernova.redshift); entry != end;
+         ++entry) {
+      const Row::Sighting& other = *entry->second->sighting;
+      if (std::abs(other.right_ascension - row.sighting->right_ascension) < 1e-3 &&
+          std::abs(other.declination - row.sighting->declination) < 1e-3 &&
+          std::abs(other.peak_day - row.sighting->peak_day) < 10) {
+        pairs.push_back(entry->second->id + " = " + row.id);
+      }
+    }
+    by_redshift.emplace(row.supernova.redshift, &row);
+  }
+  if (pairs.empty()) return;
+  notes.push_back(
+      fmt::format("these look like one supernova under two names, and count as two "
+                  "unless an OBJECT column joins them: {}",
+                  short_list(pairs, 10)));
+}
+
+void repair_rows(std::vector<Row>& rows, Provenance& provenance) {
+  for (Row& row : rows) {
+    if (!row.drop_reason.empty()) continue;
+    if (const auto factor = repair_covariance(row.supernova.covariance)) {
+      provenance.repaired.push_back(row.remark(fmt::format(
+          "the covariance is not positive definite; its correlations were scaled by {:.3f}",
+          *factor)));
+    }
+  }
+}
+
+void merge_rows(std::vector<Repeats>& groups, Sample& sample) {
+  std::unordered_map<std::string, int> survey_index;
+  sample.objects.reserve(groups.size());
+  for (Repeats& group : groups) {
+    std::stable_sort(group.begin(), group.end(), [](const Row* left, const Row* right) {
+      return left->supernova.covariance(0, 0) < right->supernova.covariance(0, 0);
+    });
+    std::vector<Supernova> fits;
+    for (Row* row : group) fits.push_back(std::move(row->supernova));
+    sample.objects.push_back(fits.size() == 1 ? std::move(fits[0]) : combine_fits(fits));
+    sample.provenance.merged += group.size() - 1;
+
+    const auto [entry, is_new] = survey_index.try_emplace(group[0]->survey, sample.surveys.size());
+    if (is_new) sample.surveys.push_back({entry->first});
+    sample.objects.back().survey = entry->second;
+  }
+  sample.provenance.used = sample.objects.size();
+}
+
+void read_depths(const Settings& settings, Sample& sample) {
+  enum : std::uint8_t { kName, kCut, kWidth };
+  const std::filesystem::path& file = settings.depths->file;
+  TableReader table(file, {{{"SURVEY", "IDSURVEY"}, true}, {{"CUT"}, true}, {{"WIDTH"}, true}});
+  std::map<std::string, Depth> depths;
+  while (table.next()) {
+    const Depth depth{table.number(kCut), table.number(kWidth)};
+    if (is_missing_marker(depth.cut)) table.fail(kCut, "this marks a missing value");
+    if (depth.width <= 0) table.fail(kWidth, "a width must be positive");
+    if (!depths.emplace(table.text(kName), depth).second) {
+      table.fail(kName, fmt::format("'{}' is given twice", table.text(kName)));
+    }
+  }
+  for (Survey& survey : sample.surveys) {
+    if (const auto entry = depths.find(survey.name); entry != depths.end()) {
+      survey.depth = entry->second;
+    } else if (settings.curve_of(survey.name) != Curve::none) {
+      throw InputError("{} has no row for the survey '{}'", file.string(), survey.name);
+    }
+  }
+}
+
+}  // namespace
+
+Sample read_sample(const Settings& settings) {
+  Sample sample;
+  Provenance& provenance = sample.provenance;
+  std::vector<Row> rows;
+  for (const DataPath& table : settings.tables) {
+    const std::string survey = settings.tables.size() == 1 ? "all" : table.file.stem().string();
+    read_light_curves(table.file, survey, rows, provenance.notes);
+    provenance.inputs.push_back(fingerprint(table.file));
+  }
+  drop_nearby(rows, settings.min_redshift);
+  std::vector<Repeats> groups = group_repeats(rows);
+
+  provenance.read = rows.size();
+  for (const Row& row : rows) {
+    if (!row.drop_reason.empty()) provenance.dropped.push_back(row.remark(row.drop_reason));
+  }
+  if (rows.empty()) throw InputError("{} has no rows", settings.tables[0].file.string());
+  if (groups.empty()) {
+    const RowRemark& first = provenance.dropped[0];
+    throw InputError("{}, line {}: {}; no other row can be used either", first.file, first.line,
+                     first.reason);
+  }
+
+  if (settings.systematics) {
+    sample.systematics = read_systematics(settings.systematics->file, rows);
+    provenance.inputs.push_back(fingerprint(settings.systematics->file));
+  }
+  note_aliases(groups, provenance.notes);
+  repair_rows(rows, provenance);
+  merge_rows(groups, sample);
+  if (settings.depths) {
+    read_depths(settings, sample);
+    provenance.inputs.push_back(fingerprint(settings.depths->file));
+  }
+  return sample;
+}
+
+}  // namespace candlefit::supernovae

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "numerics/random.h"
+#include "probes/supernovae/model.h"
+
+namespace candlefit::supernovae {
+
+struct SimulatedSupernova {
+  Vector3 reported, truth;  // (mB, x1, c)
+  bool outlier;
+};
+
+// For each supernova of the sample, one that its survey found at the same redshift, in a like
+// host and with the same errors: an exact draw from the density that the likelihood evaluates.
+std::vector<SimulatedSupernova> simulate_supernovae(const Sample& sample, const Model& model,
+                                                    const Vector& values, Random& random);
+
+}  // namespace candlefit::supernovae

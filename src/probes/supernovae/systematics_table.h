@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "probes/supernovae/light_curve_table.h"
+
+namespace candlefit::supernovae {
+
+// Gives each usable row its shifts, and returns the names of the systematics that have any.
+std::vector<std::string> read_systematics(const std::filesystem::path& file,
+                                          std::vector<Row>& rows);
+
+// A table that reads back as the sample's shifts.
+DataTable systematics_table(const Sample& sample);
+
+}  // namespace candlefit::supernovae

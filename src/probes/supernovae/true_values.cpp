@@ -1,0 +1,102 @@
+#include "probes/supernovae/true_values.h"
+
+#include <tbb/parallel_for.h>
+
+namespace candlefit::supernovae {
+namespace {
+
+std::string true_name(int k) { return std::string("true_") + kFitNames[k]; }
+
+// (1, alpha, -beta): the standardised magnitude of a fit is its product with this.
+Vector3 tripp_direction(const Model& model, const Vector& values) {
+  return {1, values[model.population.alpha], -values[model.population.beta]};
+}
+
+// Sums over draws. True values are counted from the reported ones, to keep their precision.
+struct Moments {
+  Vector3 first = Vector3::Zero();
+  Vector3 second = Vector3::Zero();
+  double modulus = 0;
+  double residual = 0;
+  double residual_variance = 0;
+  double outlier = 0;
+
+  void add_true_values(double weight, const Gaussian3& values, const Vector3& reported) {
+    const Vector3 difference = values.mean - reported;
+    first += weight * difference;
+    second += weight * (difference.cwiseAbs2() + values.covariance.diagonal());
+  }
+};
+
+}  // namespace
+
+DataTable FittedSample::describe(std::span<const Vector> draws) const {
+  std::vector<Moments> moments(sample.objects.size());
+  const double share = 1 / static_cast<double>(draws.size());
+  for (const Vector& values : draws) {
+    const Predictor predict(sample, model, values);
+    const std::vector<double> outlier = likelihood.object_terms(values).outlier_probability;
+    const Vector3 tripp = tripp_direction(model, values);
+    const auto add_draw = [&](const tbb::blocked_range<std::size_t>& range) {
+      for (std::size_t i = range.begin(); i < range.end(); ++i) {
+        const Prediction p = predict(i);
+        const Vector3& reported = sample.objects[i].fit;
+        const Vector3 measured = reported + p.shift;
+        Moments& sum = moments[i];
+        sum.add_true_values(share * (1 - outlier[i]), p.ordinary.given(measured, p.noise),
+                            reported);
+        if (outlier[i] > 0) {
+          sum.add_true_values(share * outlier[i], p.outlier.given(measured, p.noise), reported);
+        }
+        sum.modulus += share * p.distance_modulus;
+        sum.residual += share * tripp.dot(measured - p.ordinary.mean);
+        sum.residual_variance += share * tripp.dot((p.ordinary.covariance + p.noise) * tripp);
+        sum.outlier += share * outlier[i];
+      }
+    };
+    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, moments.size(), 1024), add_draw);
+  }
+
+  DataTable table;
+  table.add("CID", sample.objects, [](const Supernova& s) { return s.name; });
+  table.add("SURVEY", sample.objects,
+            [&](const Supernova& s) { return sample.surveys[s.survey].name; });
+  table.add("zHD", sample.objects, [](const Supernova& s) { return s.redshift; });
+  for (int k = 0; k < 3; ++k) {
+    table.add(true_name(k), moments, [&](const Moments& m) {
+      return sample.objects[&m - moments.data()].fit[k] + m.first[k];
+    });
+    table.add(true_name(k) + "_sd", moments, [&](const Moments& m) {
+      return std::sqrt(std::max(m.second[k] - square(m.first[k]), 0.0));
+    });
+  }
+  table.add("mu_model", moments, [](const Moments& m) { return m.modulus; });
+  table.add("hubble_residual", moments, [](const Moments& m) { return m.residual; });
+  table.add("hubble_residual_error", moments,
+            [](const Moments& m) { return std::sqrt(m.residual_variance); });
+  table.add("p_outlier", moments, [](const Moments& m) { return m.outlier; });
+  return table;
+}
+
+DataTable FittedSample::draw(const Vector& values, Random& random) const {
+  const Predictor predict(sample, model, values);
+  const std::vector<double> outlier = likelihood.object_terms(values).outlier_probability;
+  const Vector3 tripp = tripp_direction(model, values);
+  std::vector<Vector3> truths;
+  std::vector<double> residuals;
+  for (std::size_t i = 0; i < sample.objects.size(); ++i) {
+    const Prediction p = predict(i);
+    const Vector3 measured = sample.objects[i].fit + p.shift;
+    const Gaussian3& population = random.uniform() < outlier[i] ? p.outlier : p.ordinary;
+    truths.push_back(population.given(measured, p.noise).draw(random));
+    residuals.push_back(tripp.dot(measured - p.ordinary.mean));
+  }
+  DataTable table;
+  for (int k = 0; k < 3; ++k) {
+    table.add(true_name(k), truths, [k](const Vector3& truth) { return truth[k]; });
+  }
+  table.add("hubble_residual", residuals);
+  return table;
+}
+
+}  // namespace candlefit::supernovae

@@ -1,0 +1,79 @@
+#include "workflow/fit.h"
+
+#include <tbb/parallel_for.h>
+
+#include "base/input_error.h"
+#include "model/coordinates.h"
+#include "workflow/verdict.h"
+
+namespace candlefit {
+namespace {
+
+void tabulate(const std::vector<Chain>& chains, const Parameters& parameters, Fit& fit) {
+  const Index length = std::ssize(chains[0].positions);
+  const std::vector<Index> free = parameters.free_indices();
+  fit.log_posterior.resize(length, std::ssize(chains));
+  fit.draws.assign(fit.quantities.size(), Matrix(length, std::ssize(chains)));
+  tbb::parallel_for(Index{0}, std::ssize(chains), [&](Index chain) {
+    Coordinates coordinates(parameters);
+    for (Index draw = 0; draw < length; ++draw) {
+      const double log_jacobian = coordinates.move_to(chains[chain].positions[draw]);
+      fit.log_posterior(draw, chain) = chains[chain].transitions[draw].log_density - log_jacobian;
+      auto quantity = fit.draws.begin();
+      for (const Index index : free) (*quantity++)(draw, chain) = coordinates.values()[index];
+      for (const Derived& derived : parameters.derived()) {
+        (*quantity++)(draw, chain) = derived.value(coordinates.values());
+      }
+    }
+  });
+  fit.summaries = summarise(fit.draws);
+}
+
+}  // namespace
+
+Vector Fit::values_at(Index draw, const Parameters& parameters) const {
+  Vector values = parameters.typical_values();
+  for (std::size_t k = 0; k < quantities.size(); ++k) {
+    if (const auto index = quantities[k].parameter) values[*index] = draws[k](draw);
+  }
+  return values;
+}
+
+std::vector<Vector> Fit::thinned(Index count, const Parameters& parameters) const {
+  count = std::min(count, log_posterior.size());
+  std::vector<Vector> values;
+  values.reserve(count);
+  for (Index k = 0; k < count; ++k) {
+    values.push_back(values_at(k * log_posterior.size() / count, parameters));
+  }
+  return values;
+}
+
+Fit fit_posterior(const Posterior& posterior, const SamplerSettings& settings, Progress& progress) {
+  const Parameters& parameters = posterior.parameters;
+  Fit fit;
+  for (const Index index : parameters.free_indices()) {
+    fit.quantities.push_back({parameters[index].name, index});
+  }
+  const auto free_count = std::ssize(fit.quantities);
+  if (free_count == 0) throw InputError("every parameter is fixed, so there is nothing to fit");
+  for (const Derived& derived : parameters.derived()) {
+    fit.quantities.push_back({derived.name, std::nullopt});
+  }
+
+  const LogDensity density = posterior.log_density();
+  const Vector start = Coordinates(parameters).start();
+  if (Vector gradient(start.size()); density(start, gradient) == -kInfinity) {
+    throw InputError("the priors leave no place to start from; {}", kImpossibleHint);
+  }
+  const auto converged = [&](const std::vector<Chain>& chains) {
+    tabulate(chains, parameters, fit);
+    return std::all_of(fit.summaries.begin(), fit.summaries.begin() + free_count,
+                       [](const Summary& summary) { return summary.converged(); });
+  };
+  fit.run = sample(density, start, settings, converged, progress);
+  fit.verdict = judge(fit, parameters);
+  return fit;
+}
+
+}  // namespace candlefit

@@ -1,0 +1,98 @@
+#include "workflow/run_folder/run.h"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include "base/stopwatch.h"
+#include "io/csv_writer.h"
+#include "io/output_folder.h"
+#include "workflow/run_folder/arviz_file.h"
+#include "workflow/run_folder/getdist_files.h"
+#include "workflow/run_folder/summary_file.h"
+
+namespace candlefit {
+namespace {
+
+// Each object's moments are exact at a draw, so few draws are needed to average them.
+constexpr Index kDrawsForObjects = 200;
+
+constexpr const char* kArvizName = "posterior.nc";
+constexpr const char* kParamnamesName = "getdist/chain.paramnames";
+constexpr const char* kRangesName = "getdist/chain.ranges";
+constexpr const char* kAnalysisName = "analysis.toml";
+constexpr const char* kSummaryName = "summary.json";
+
+std::string chain_name(Index chain) { return fmt::format("getdist/chain_{}.txt", chain + 1); }
+
+std::string objects_name(const Probe& probe) { return probe.name() + "_fitted.csv"; }
+
+std::vector<std::string> file_names(const Run& run) {
+  std::vector<std::string> names = {kArvizName, kParamnamesName, kRangesName, kAnalysisName};
+  for (int chain = 0; chain < run.analysis.sampler.chains; ++chain)
+    names.push_back(chain_name(chain));
+  for (const auto& probe : run.posterior.probes) names.push_back(objects_name(*probe));
+  names.emplace_back(kSummaryName);
+  return names;
+}
+
+void report_rows(const Probe& probe, Progress& progress) {
+  const Provenance& rows = probe.provenance();
+  progress.note(fmt::format(
+      "{}: {} rows read, {} used, {} merged into others, {} dropped; {} covariances repaired",
+      probe.name(), rows.read, rows.used, rows.merged, rows.dropped.size(), rows.repaired.size()));
+  std::map<std::string, int> reasons;
+  for (const RowRemark& row : rows.dropped) ++reasons[row.reason];
+  int shown = 0;
+  for (const auto& [reason, count] : reasons) {
+    if (++shown > 5) {
+      progress.note(fmt::format("  {} lists the other dropped rows", kSummaryName));
+      break;
+    }
+    progress.note(fmt::format("  {} dropped: {}", count, reason));
+  }
+  for (const std::string& note : rows.notes) progress.note("note: " + note);
+}
+
+void write_results(const Run& run, bool latents, const OutputFolder& output) {
+  const Parameters& parameters = run.posterior.parameters;
+  write_arviz_file(run, latents, output.staged(kArvizName));
+  tbb::parallel_for(Index{0}, run.fit.chains(), [&](Index chain) {
+    output.write(chain_name(chain), getdist_chain(run.fit, chain));
+  });
+  output.write(kParamnamesName, getdist_paramnames(run.fit));
+  output.write(kRangesName, getdist_ranges(run.fit, parameters));
+
+  const std::vector<Vector> draws = run.fit.thinned(kDrawsForObjects, parameters);
+  std::vector<std::string> sections;
+  for (const auto& probe : run.posterior.probes) {
+    output.write(objects_name(*probe), to_csv(probe->describe_objects(draws)));
+    sections.push_back(probe->section());
+  }
+  output.write(kAnalysisName, analysis_text(run.analysis, sections, parameters));
+}
+
+}  // namespace
+
+Run fit_to_folder(Analysis analysis, const std::filesystem::path& folder, bool latents,
+                  Progress& progress) {
+  const Stopwatch whole;
+  Timings timings;
+  Run run{std::move(analysis), {}, {}};
+  run.posterior = make_posterior(run.analysis);
+  timings.reading = whole.seconds();
+  OutputFolder output(folder, "fit", file_names(run));
+  for (const auto& probe : run.posterior.probes) report_rows(*probe, progress);
+
+  run.fit = fit_posterior(run.posterior, run.analysis.sampler, progress);
+
+  progress.begin("writing the results", 0);
+  const Stopwatch writing;
+  write_results(run, latents, output);
+  timings.writing = writing.seconds();
+  timings.total = whole.seconds();
+  output.write(kSummaryName, summary_text(run, timings));
+  output.publish();
+  return run;
+}
+
+}  // namespace candlefit

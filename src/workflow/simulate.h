@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "workflow/analysis.h"
+
+namespace candlefit {
+
+struct SimulationRequest {
+  static constexpr std::size_t kDefaultSize = 1000;
+
+  std::uint64_t seed = 1;
+  std::optional<std::size_t> size;  // of the made-up surveys, if the analysis names no table
+  std::optional<std::filesystem::path> truth;
+};
+
+// Writes simulated tables, truth.json and an analysis file for them. Returns the files' names.
+std::vector<std::string> simulate_to_folder(const Analysis& analysis,
+                                            const SimulationRequest& request,
+                                            const std::filesystem::path& folder);
+
+}  // namespace candlefit

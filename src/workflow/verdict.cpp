@@ -1,0 +1,131 @@
+#include "workflow/verdict.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace candlefit {
+namespace {
+
+constexpr double kMaxDivergenceRate = 1e-3;
+constexpr double kMinBfmi = 0.3;
+// A posterior presses against a bound if this share of it is within kEdgeWidth standard
+// deviations of it. A Gaussian that is cut off 1.9 standard deviations from its peak just does.
+constexpr double kEdgeShare = 0.02;
+constexpr double kEdgeWidth = 0.25;
+
+// How many times over its worst limit a parameter is.
+double badness(const Summary& summary) {
+  if (std::isnan(summary.rhat + summary.ess_bulk + summary.ess_tail)) return kInfinity;
+  return std::max((summary.rhat - 1) / (Summary::kMaxRhat - 1),
+                  Summary::kMinEss / std::min(summary.ess_bulk, summary.ess_tail));
+}
+
+void judge_mixing(const Fit& fit, Verdict& verdict) {
+  std::vector<std::size_t> failed;
+  for (std::size_t k = 0; k < fit.quantities.size(); ++k) {
+    if (fit.quantities[k].parameter && !fit.summaries[k].converged()) failed.push_back(k);
+  }
+  if (failed.empty()) return;
+  std::stable_sort(failed.begin(), failed.end(), [&](std::size_t left, std::size_t right) {
+    return badness(fit.summaries[left]) > badness(fit.summaries[right]);
+  });
+  std::vector<std::string> faults;
+  for (const std::size_t k : failed) {
+    const Summary& summary = fit.summaries[k];
+    const std::string name = fit.quantities[k].name.full();
+    faults.push_back(badness(summary) == kInfinity
+                         ? name + " (a chain is stuck or not finite)"
+                         : fmt::format("{} (R-hat {:.3f}, bulk ESS {:.0f}, tail ESS {:.0f})", name,
+                                       summary.rhat, summary.ess_bulk, summary.ess_tail));
+  }
+  verdict.failures.push_back(
+      fmt::format("after {} draws in each chain, R-hat <= {} and ESS >= {} do not hold for {}",
+                  fit.draws_in_chain(), Summary::kMaxRhat, Summary::kMinEss, short_list(faults)));
+}
+
+// The parameter whose divergent draws lie furthest from its others.
+std::string divergence_suspect(const Fit& fit) {
+  std::string suspect;
+  double furthest = -1;
+  for (std::size_t k = 0; k < fit.quantities.size() && fit.quantities[k].parameter; ++k) {
+    double sum = 0;
+    for (Index chain = 0; chain < fit.chains(); ++chain) {
+      for (Index draw = 0; draw < fit.draws_in_chain(); ++draw) {
+        if (!fit.run.chains[chain].transitions[draw].divergent) continue;
+        sum += (fit.draws[k](draw, chain) - fit.summaries[k].mean) / fit.summaries[k].sd;
+      }
+    }
+    if (suspect.empty() || std::abs(sum) > furthest) {
+      furthest = std::abs(sum);
+      suspect = fit.quantities[k].name.full();
+    }
+  }
+  return suspect;
+}
+
+void judge_trajectories(const Fit& fit, Verdict& verdict) {
+  const Index total = fit.log_posterior.size();
+  if (const int count = fit.run.attempts.back().divergences; count > 0) {
+    const bool rare = count < kMaxDivergenceRate * static_cast<double>(total);
+    (rare ? verdict.warnings : verdict.failures)
+        .push_back(fmt::format("{} of {} trajectories diverged even at the smallest step size; "
+                               "they stand out most in {}, so look at its prior",
+                               count, total, divergence_suspect(fit)));
+  }
+  if (const int count = count_deepest_trees(fit.run); count > 0) {
+    verdict.warnings.push_back(
+        fmt::format("{} of {} trajectories were cut off at depth {}, which slows mixing", count,
+                    total, kMaxTreeDepth));
+  }
+  double lowest = kInfinity;
+  for (const Chain& chain : fit.run.chains)
+    lowest = std::min(lowest, energy_bfmi(chain.transitions));
+  if (lowest < kMinBfmi) {
+    verdict.warnings.push_back(fmt::format(
+        "E-BFMI is only {:.2f}, so the chains may be slow to reach the posterior's tails", lowest));
+  }
+}
+
+void judge_edges(const Fit& fit, const Parameters& parameters, Verdict& verdict) {
+  for (std::size_t k = 0; k < fit.quantities.size() && fit.quantities[k].parameter; ++k) {
+    const Parameter& parameter = parameters[*fit.quantities[k].parameter];
+    const auto presses = [&](double bound) {
+      const auto near = (fit.draws[k].array() - bound).abs() < kEdgeWidth * fit.summaries[k].sd;
+      return near.cast<double>().mean() > kEdgeShare;
+    };
+    const auto [lower, upper] = parameter.prior.support();
+    const std::string name = parameter.name.full();
+    if (presses(lower) && presses(upper)) {
+      verdict.warnings.push_back(
+          fmt::format("{} reaches both edges of its prior, {} and {}: the data say little about it",
+                      name, lower, upper));
+    } else if (presses(lower) || presses(upper)) {
+      verdict.warnings.push_back(fmt::format(
+          "{} presses against the edge of its prior at {}, which shapes its mean and interval",
+          name, presses(lower) ? lower : upper));
+    }
+  }
+}
+
+}  // namespace
+
+int count_deepest_trees(const SamplerRun& run) {
+  int count = 0;
+  for (const Chain& chain : run.chains) {
+    for (const Transition& step : chain.transitions) count += step.depth == kMaxTreeDepth ? 1 : 0;
+  }
+  return count;
+}
+
+Verdict judge(const Fit& fit, const Parameters& parameters) {
+  Verdict verdict;
+  judge_mixing(fit, verdict);
+  judge_trajectories(fit, verdict);
+  judge_edges(fit, parameters, verdict);
+  return verdict;
+}
+
+}  // namespace candlefit
