@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <variant>
 #include <vector>
@@ -34,6 +35,13 @@ struct DataTable {
 
   [[nodiscard]] const Texts& texts(std::size_t column) const {
     return std::get<Texts>(columns[column].cells);
+  }
+
+  [[nodiscard]] const Numbers& numbers(const std::string& name) const {
+    for (const Column& column : columns) {
+      if (column.name == name) return std::get<Numbers>(column.cells);
+    }
+    throw std::out_of_range("no column " + name);
   }
 
   [[nodiscard]] std::size_t rows() const {

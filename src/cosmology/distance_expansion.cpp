@@ -18,7 +18,7 @@ int terms_needed(const Cosmology& cosmology, const Parameters& parameters, doubl
     steepest = std::clamp(std::max(-support.lower, support.upper), 1.0, 5.0);
   }
   const double decay_per_term = std::asinh(2 * pi / (3 * steepest * span));
-  const int terms = static_cast<int>(std::ceil(15 / decay_per_term));
+  const int terms = static_cast<int>(std::ceil(18 / decay_per_term + 0.5));
   return std::clamp(terms, 6, DistanceExpansion::kMaxTerms);
 }
 

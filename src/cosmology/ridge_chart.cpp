@@ -1,17 +1,44 @@
 #include "cosmology/ridge_chart.h"
 
 #include "model/chart.h"
+#include "numerics/normal.h"
 
 namespace candlefit {
 namespace {
 
-// The distance in ln E^2 over which a bound on w is approached: about the width of the ridge.
-constexpr double kEdge = 0.02;
+bool is_wide(const Prior& prior, double least_width) {
+  return prior.support().bounded() && prior.quantile(0.84) - prior.quantile(0.16) > least_width;
+}
 
-// ln(1 + e^x)
+// Lines of equal E^2 = Om volume + (1 - Om) dark(w) across the rectangle of the two priors.
+struct Ridges {
+  double log_volume;  // 3 ln(1 + z) at the pivot
+  Interval matter, state;
+
+  [[nodiscard]] double volume() const { return std::exp(log_volume); }
+  [[nodiscard]] double dark(double w) const { return std::exp(log_volume * (1 + w)); }
+  [[nodiscard]] double rate(double om, double w) const { return std::lerp(dark(w), volume(), om); }
+  [[nodiscard]] Interval rates() const {
+    return {rate(matter.lower, state.lower), rate(matter.upper, state.upper)};
+  }
+
+  // Om where the line meets this w, or else the nearer bound of Om.
+  template <class Number>
+  [[nodiscard]] Number end(const Number& rate, double w) const {
+    if (w >= 0) return Number(matter.lower);
+    const Number om = (rate - dark(w)) / (volume() - dark(w));
+    if (om < matter.lower) return Number(matter.lower);
+    return om > matter.upper ? Number(matter.upper) : om;
+  }
+};
+
+// Phi(coordinate) of the way from `lower` to `upper`, as for any bounded parameter.
 template <class Dual>
-Dual softplus(const Dual& x) {
-  return x > 0 ? Dual(x + log(1 + exp(-x))) : Dual(log(1 + exp(x)));
+Dual between(const Dual& lower, const Dual& upper, const Dual& coordinate, Dual& log_jacobian) {
+  const Dual share(normal_cdf(coordinate.value()),
+                   normal_density(coordinate.value()) * coordinate.derivatives());
+  log_jacobian += log(upper - lower) - 0.5 * coordinate * coordinate - kLogSqrtTwoPi;
+  return lower + share * (upper - lower);
 }
 
 }  // namespace
@@ -19,38 +46,35 @@ Dual softplus(const Dual& x) {
 void straighten_dark_energy_ridge(const Cosmology& cosmology, double typical_redshift,
                                   Parameters& parameters) {
   if (!cosmology.equation_of_state) return;
-  const Index w = *cosmology.equation_of_state;
-  const Interval bounds = parameters[w].prior.support();
-  if (!parameters.is_free(cosmology.matter) || !parameters.is_free(w) || !bounds.bounded()) return;
+  const Parameter& matter = parameters[cosmology.matter];
+  const Parameter& state = parameters[*cosmology.equation_of_state];
+  // Above w = 0, E^2 would fall with Om, and the lines would fold over.
+  if (!is_wide(matter.prior, 0.06) || !is_wide(state.prior, 0.2) ||
+      state.prior.support().upper > 0) {
+    return;
+  }
+  const Ridges ridges{3 * std::log1p(std::clamp(typical_redshift, 0.1, 0.5)),
+                      matter.prior.support(), state.prior.support()};
+  const Interval rates = ridges.rates();
 
-  const double log_volume = 3 * std::log1p(std::clamp(typical_redshift, 0.1, 0.5));
-  const double volume = std::exp(log_volume);  // (1 + z)^3
-  const auto dark_density = [=](double state) { return std::exp(log_volume * (1 + state)); };
-  const double least = dark_density(bounds.lower);
-  const double most = dark_density(bounds.upper);
-  const double typical_matter = parameters[cosmology.matter].typical;
-  const double start = std::log(typical_matter * volume +
-                                (1 - typical_matter) * dark_density(parameters[w].typical));
-
-  // The coordinate is ln E^2 / kEdge, softly clamped to what the bounds on w allow at this Om.
-  const auto map = [=]<class Dual>(const std::array<Dual, 1>& inputs,
-                                   const std::array<Dual, 1>& coordinates,
-                                   std::array<Dual, 1>& outputs) -> Dual {
-    const Dual matter = inputs[0] * volume;
-    const Dual dark_share = 1 - inputs[0];
-    const Dual lowest = log(matter + dark_share * least) / kEdge;
-    const Dual highest = log(matter + dark_share * most) / kEdge;
-    const Dual above = coordinates[0] - lowest;
-    const Dual beyond = coordinates[0] - highest;
-    const Dual log_rate = kEdge * (lowest + softplus(above) - softplus(beyond));
-    const Dual log_dark = log(exp(log_rate) - matter);
-    outputs[0] = (log_dark - log(dark_share)) / log_volume - 1;
-    // logistic(above) - logistic(beyond), as a product that does not cancel.
-    const Dual log_clamp_slope =
-        log(1 - exp(lowest - highest)) - softplus(Dual(-above)) - softplus(beyond);
-    return log_clamp_slope + log_rate - log_dark + std::log(kEdge / log_volume);
+  const auto map = [ridges, rates]<class Dual>(const std::array<Dual, 0>& /*inputs*/,
+                                               const std::array<Dual, 2>& coordinates,
+                                               std::array<Dual, 2>& outputs) -> Dual {
+    Dual log_jacobian(-std::log(ridges.log_volume));
+    const Dual rate = between(Dual(rates.lower), Dual(rates.upper), coordinates[0], log_jacobian);
+    const Dual om = between(ridges.end(rate, ridges.state.upper),
+                            ridges.end(rate, ridges.state.lower), coordinates[1], log_jacobian);
+    const Dual log_dark_part = log(rate - om * ridges.volume());
+    outputs = {om, (log_dark_part - log(1 - om)) / ridges.log_volume - 1};
+    return log_jacobian - log_dark_part;
   };
-  parameters.add_chart(make_chart<1, 1>({cosmology.matter}, {w}, {start / kEdge}, map));
+
+  const double rate = ridges.rate(matter.typical, state.typical);
+  const Interval line{ridges.end(rate, ridges.state.upper), ridges.end(rate, ridges.state.lower)};
+  const std::array start{normal_quantile((rate - rates.lower) / rates.width()),
+                         normal_quantile((matter.typical - line.lower) / line.width())};
+  parameters.add_chart(
+      make_chart<0, 2>({}, {cosmology.matter, *cosmology.equation_of_state}, start, map));
 }
 
 }  // namespace candlefit

@@ -4,9 +4,9 @@
 
 namespace candlefit {
 
-// Distances fix the expansion rate near a typical redshift far better than Om or w, which leaves
-// a curved ridge in those two. This samples that rate in place of w. It does nothing unless both
-// are free and the prior of w is bounded.
+// Distances fix the expansion rate near a typical redshift far better than they fix Om or w, which
+// leaves a curved ridge in those two. This samples that rate, and the place along the ridge. It
+// does nothing unless both priors are bounded and wide enough for the ridge to bend.
 void straighten_dark_energy_ridge(const Cosmology& cosmology, double typical_redshift,
                                   Parameters& parameters);
 

@@ -36,9 +36,11 @@ Matrix curvature(const LogDensity& density, const Ellipsoid& shape, const Vector
 
 // Lower-triangular L with L L' = hessian^-1, after as much damping as makes that exist.
 Matrix inverse_factor(const Matrix& hessian) {
-  const Vector scale = hessian.diagonal().cwiseAbs().cwiseMax(1e-2);
+  // The least damping lets a flat direction widen a hundredfold in a round, and no more.
+  const Vector scale = hessian.diagonal().cwiseAbs().cwiseMax(1);
   // In reversed order, the Cholesky factor of the inverse needs no explicit inverse.
-  for (double damping = 1e-9; damping < 1e12; damping = std::max(10 * damping, 1e-3)) {
+  for (int power = -4; power < 12; ++power) {
+    const double damping = std::pow(10, power);
     const Eigen::LLT<Matrix> reversed((hessian + Matrix((damping * scale).asDiagonal())).reverse());
     if (reversed.info() == Eigen::Success && reversed.matrixLLT().allFinite()) {
       return reversed.matrixU().solve(Matrix::Identity(hessian.rows(), hessian.cols())).reverse();
@@ -107,7 +109,7 @@ Ellipsoid find_mode(const LogDensity& density, const Vector& start) {
     shape.factor = shape.factor.triangularView<Eigen::Lower>() * update;
 
     const bool arrived = (shape.factor.transpose() * gradient).norm() < kCloseEnough;
-    const bool step_was_sound = update.diagonal().array().log().abs().maxCoeff() < 4;
+    const bool step_was_sound = update.diagonal().array().log().abs().maxCoeff() < 2;
     if (round == kMaxRounds || (round > 0 && arrived && step_was_sound)) return shape;
 
     Climb climb{density, shape, shape.centre, value, value};

@@ -40,7 +40,8 @@ TableHeader parse_with(std::string_view line, char delimiter, std::span<const Co
 }  // namespace
 
 TableHeader TableHeader::parse(std::string_view line, std::span<const ColumnSpec> columns) {
-  if (trimmed(line).starts_with('#')) {
+  const bool commented = trimmed(line).starts_with('#');
+  if (commented) {
     line = trimmed(line.substr(std::min(line.find_first_not_of("# \t"), line.size())));
   }
   // Several tabs in a row align columns; they do not mark empty ones.
@@ -50,6 +51,7 @@ TableHeader TableHeader::parse(std::string_view line, std::span<const ColumnSpec
     TableHeader header = parse_with(line, delimiter, columns);
     if (header.matches > best.matches) best = std::move(header);
   }
+  best.commented = commented;
   return best;
 }
 

@@ -18,6 +18,7 @@ struct TableHeader {
   static constexpr int kAbsent = -1;
 
   char delimiter = ',';
+  bool commented = false;
   bool snana = false;              // a VARNAMES: line, whose rows start with SN: or the like
   std::vector<std::string> names;  // as written
   std::vector<int> field_of;       // for each wanted column, its place among them

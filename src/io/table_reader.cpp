@@ -55,7 +55,7 @@ void TableReader::find_header() {
   for (int line = 1; !rest.empty() && line <= kMaxLinesBeforeHeader; ++line) {
     const std::string_view text = take_line(rest);
     TableHeader header = TableHeader::parse(text, columns_);
-    const bool plain = !is_comment(text);
+    const bool plain = !header.commented;
     if (plain && best.complete && !header.complete && header.names.size() == best.names.size()) {
       break;
     }
@@ -140,10 +140,11 @@ bool TableReader::next() {
     if (is_comment(line)) {
       // Joined files may each have their header in a comment.
       TableHeader header = TableHeader::parse(line, columns_);
-      if (header.complete && !header_.snana) adopt(std::move(header));
-    } else if (!split_row(line)) {
+      if (header_.commented && header.complete) adopt(std::move(header));
       continue;
-    } else if (looks_like_header()) {
+    }
+    if (!split_row(line)) continue;
+    if (looks_like_header()) {
       adopt(TableHeader::parse(line, columns_));
     } else if (!header_.snana || is_snana_row()) {
       check_width();

@@ -22,6 +22,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 // The build turns scalable targets off, so a vector has a size and can be a member of a struct.
 using Tag = hn::CappedTag<double, kMaxLanes>;
+using BitsTag = hn::RebindToUnsigned<Tag>;
 using Pack = hn::Vec<Tag>;
 inline constexpr int kLanes = static_cast<int>(hn::MaxLanes(Tag()));
 
@@ -31,8 +32,51 @@ HWY_INLINE void store(Pack value, double& first) { hn::Store(value, Tag(), &firs
 HWY_INLINE void add_to(double& first, Pack value) { store(load(first) + value, first); }
 HWY_INLINE void add_to(LaneSum& sum, Pack value) { add_to(sum.lanes[0], value); }
 
-// e^x for x <= 0.
-HWY_INLINE Pack decay(Pack x) { return hn::Exp(Tag(), hn::Max(x, all(-700))); }
+// The polynomial with these coefficients, lowest power first. Its even and odd parts run side by
+// side, which halves the latency.
+template <std::size_t kCount>
+HWY_INLINE Pack polynomial(const std::array<double, kCount>& coefficients, Pack x) {
+  static_assert(kCount % 2 == 0);
+  const Pack x2 = x * x;
+  Pack even = all(coefficients[kCount - 2]);
+  Pack odd = all(coefficients[kCount - 1]);
+  for (int power = int{kCount} - 4; power >= 0; power -= 2) {
+    even = even * x2 + all(coefficients[power]);
+    odd = odd * x2 + all(coefficients[power + 1]);
+  }
+  return odd * x + even;
+}
+
+// e^x for x <= 0, held at e^-700 below that. With no other range to serve, it is faster than
+// Highway's Exp.
+HWY_INLINE Pack decay(Pack x) {
+  static constexpr auto kTaylor = [] {
+    std::array<double, 12> terms{1};
+    for (int k = 1; k < 12; ++k) terms[k] = terms[k - 1] / k;
+    return terms;
+  }();
+  // Adding this rounds to a whole number n, and leaves the exponent field of 2^n in the low bits.
+  const Pack rounder = all(0x1.8p52 + 1023);
+  x = hn::Max(x, all(-700));
+  const Pack shifted = x * all(std::numbers::log2e) + rounder;
+  const Pack power = hn::BitCast(Tag(), hn::ShiftLeft<52>(hn::BitCast(BitsTag(), shifted)));
+  return power * polynomial(kTaylor, x - (shifted - rounder) * all(std::numbers::ln2));
+}
+
+// e^(a^2/2) Phi(-a) for a >= 0, with a relative error below 1e-11.
+HWY_INLINE Pack scaled_normal_tail(Pack a) {
+  // Its product with a + 4, in powers of y = (a - 4) / (a + 4): the polynomial through the 16
+  // Chebyshev points of the first kind.
+  static constexpr std::array<double, 16> kTail = {
+      0.7552851304135332,      -0.6078966419689603,     0.38713740102709787,
+      -0.18652185833536342,    0.060396568808023667,    -0.007540181030221511,
+      -0.003479642112152336,   0.001630754237192824,    0.00013313598734655257,
+      -0.00023083781907626765, -1.4228641463510025e-06, 3.4579004646821355e-05,
+      4.8952975768111106e-08,  -5.215502183456761e-06,  -8.001348046748187e-08,
+      5.416172117238435e-07};
+  const Pack shrink = all(1) / (a + all(4));
+  return shrink * polynomial(kTail, all(1) - all(8) * shrink);
+}
 
 // Phi(t) = factor * e^exponent, where the factor is never near underflow. Callers multiply
 // factors together and take one logarithm for many of them.
@@ -42,42 +86,37 @@ struct NormalCdf {
   Pack log_slope;  // d ln Phi / dt
 };
 
-// Relative error below 1e-11 for every t.
-HWY_INLINE NormalCdf normal_cdf_parts(Pack t) {
-  // (a + 4) e^(a^2/2) Phi(-a) for a >= 0, in powers of y = (a - 4) / (a + 4): the polynomial
-  // through the 16 Chebyshev points of the first kind.
-  static constexpr std::array<double, 16> kTail = {
-      0.7552851304135332,      -0.6078966419689603,     0.38713740102709787,
-      -0.18652185833536342,    0.060396568808023667,    -0.007540181030221511,
-      -0.003479642112152336,   0.001630754237192824,    0.00013313598734655257,
-      -0.00023083781907626765, -1.4228641463510025e-06, 3.4579004646821355e-05,
-      4.8952975768111106e-08,  -5.215502183456761e-06,  -8.001348046748187e-08,
-      5.416172117238435e-07};
-  const Pack a = hn::Abs(t);
-  const Pack shrink = all(1) / (a + all(4));
-  const Pack y = all(1) - all(8) * shrink;
-  const Pack y2 = y * y;
-  Pack even = all(kTail[14]);
-  Pack odd = all(kTail[15]);
-  HWY_UNROLL(7)
-  for (int power = 12; power >= 0; power -= 2) {
-    even = even * y2 + all(kTail[power]);
-    odd = odd * y2 + all(kTail[power + 1]);
+// The normal CDF of up to kSize values. Its two slow parts have a loop each: the processor
+// overlaps several rounds of a short loop, which it cannot do for one long one.
+template <int kSize>
+struct NormalCdfBatch {
+  alignas(64) std::array<double, kSize> arguments, tails, gaussians;
+
+  // Call once the arguments are set, up to the end of the vector that holds the last.
+  HWY_INLINE void prepare(int count) {
+    for (int i = 0; i < count; i += kLanes) {
+      store(scaled_normal_tail(hn::Abs(load(arguments[i]))), tails[i]);
+    }
+    for (int i = 0; i < count; i += kLanes) {
+      const Pack t = load(arguments[i]);
+      store(decay(all(-0.5) * t * t), gaussians[i]);
+    }
   }
-  const Pack scaled_tail = (odd * y + even) * shrink;
-  const Pack exponent = all(-0.5) * t * t;
-  const Pack gaussian = decay(exponent);
-  const auto negative = t < all(0);
-  const Pack factor = hn::IfThenElse(negative, scaled_tail, all(1) - gaussian * scaled_tail);
-  const Pack density = all(kInverseSqrtTwoPi) * hn::IfThenElse(negative, all(1), gaussian);
-  return {factor, hn::IfThenElseZero(negative, exponent), density / factor};
-}
+
+  [[nodiscard]] HWY_INLINE NormalCdf at(int i) const {
+    const Pack t = load(arguments[i]);
+    const Pack tail = load(tails[i]);
+    const Pack gaussian = load(gaussians[i]);
+    const auto negative = t < all(0);
+    const Pack factor = hn::IfThenElse(negative, tail, all(1) - gaussian * tail);
+    const Pack density = all(kInverseSqrtTwoPi) * hn::IfThenElse(negative, all(1), gaussian);
+    return {factor, hn::IfThenElseZero(negative, all(-0.5) * t * t), density / factor};
+  }
+};
 
 // A sum of logarithms, kept as a product whose binary exponent is moved out at every step.
 // Terms must be positive and within 1e+-300.
 struct LogSum {
-  using BitsTag = hn::RebindToUnsigned<Tag>;
-
   Pack mantissa;
   hn::Vec<BitsTag> binary_exponent;  // two's complement
 

@@ -86,9 +86,9 @@ HWY_NOINLINE void selection_pass(const Tile& tile, const double* coefficients,
                                  Scratch& HWY_RESTRICT scratch) {
   const auto curve = CurveParameters::at(coefficients + tile.selection);
   const int count = tile.count;
+  const FoundShare<kCurve> shares(curve, scratch.selection_mean, scratch.selection_variance, count);
   for (int i = 0; i < count; i += kLanes) {
-    const Found share = found_share<kCurve>(curve, load(scratch.selection_mean[i]),
-                                            load(scratch.selection_variance[i]));
+    const Found share = shares.at(i);
     add_to(scratch.exponent[i], load(tile.log_efficiency[i]) - share.exponent);
     store(load(scratch.squared_norm[i]) * share.factor * share.factor, scratch.squared_norm[i]);
     store(share.by_cut, scratch.share_by_cut[i]);
@@ -97,8 +97,9 @@ HWY_NOINLINE void selection_pass(const Tile& tile, const double* coefficients,
     store(share.by_shape, scratch.by_curve[2][i]);
   }
   if (!tile.fitted_curve) return;
+  const Efficiency<kCurve> efficiency(curve, tile.selection_magnitude, count);
   for (int i = 0; i < count; i += kLanes) {
-    const Found found = efficiency<kCurve>(curve, load(tile.selection_magnitude[i]));
+    const Found found = efficiency.at(i);
     add_to(scratch.exponent[i], found.exponent);
     store(load(scratch.squared_norm[i]) / (found.factor * found.factor), scratch.squared_norm[i]);
     store(found.by_cut - load(scratch.share_by_cut[i]), scratch.by_curve[0][i]);
@@ -225,6 +226,14 @@ void record_terms(const Tile& tile, const Column& ordinary, const Scratch& scrat
   }
 }
 
+template <Curve kCurve>
+void store_logarithms(const Efficiency<kCurve>& efficiency, Tile& tile) {
+  for (int i = 0; i < kTileSize; i += kLanes) {
+    const Found found = efficiency.at(i);
+    store(found.exponent + hn::Log(Tag(), found.factor), tile.log_efficiency[i]);
+  }
+}
+
 }  // namespace
 
 double evaluate_tiles(const KernelData& data, std::span<const Tile> tiles,
@@ -261,11 +270,11 @@ double evaluate_tiles(const KernelData& data, std::span<const Tile> tiles,
 
 void tabulate_efficiency(Tile& tile, const double* coefficients) {
   const auto curve = CurveParameters::at(coefficients + tile.selection);
-  for (int i = 0; i < kTileSize; i += kLanes) {
-    const Pack y = load(tile.selection_magnitude[i]);
-    const Found found = tile.curve == Curve::cdf ? efficiency<Curve::cdf>(curve, y)
-                                                 : efficiency<Curve::skew_normal>(curve, y);
-    store(found.exponent + hn::Log(Tag(), found.factor), tile.log_efficiency[i]);
+  if (tile.curve == Curve::cdf) {
+    store_logarithms(Efficiency<Curve::cdf>(curve, tile.selection_magnitude, kTileSize), tile);
+  } else {
+    store_logarithms(Efficiency<Curve::skew_normal>(curve, tile.selection_magnitude, kTileSize),
+                     tile);
   }
 }
 

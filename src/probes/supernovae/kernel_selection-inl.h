@@ -7,7 +7,7 @@
 #endif
 
 #include "numerics/vector_math-inl.h"
-#include "probes/supernovae/curve.h"
+#include "probes/supernovae/kernel.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace candlefit::supernovae::HWY_NAMESPACE {
@@ -33,53 +33,103 @@ inline constexpr double kSkewNormalPeak = 2 * kInverseSqrtTwoPi;
 
 // S(y), the chance of finding a supernova whose reported magnitude is y.
 template <Curve kCurve>
-HWY_INLINE Found efficiency(const CurveParameters& curve, Pack y) {
-  const Pack v = (y - curve.cut) * curve.inverse_width;
-  if constexpr (kCurve == Curve::cdf) {
-    const NormalCdf phi = normal_cdf_parts(hn::Neg(v));
-    const Pack by_cut = phi.log_slope * curve.inverse_width;
-    return {phi.factor, phi.exponent, by_cut, by_cut * v, all(0), all(0)};
-  } else {
-    const NormalCdf phi = normal_cdf_parts(curve.shape * v);
-    const Pack by_cut = (v - curve.shape * phi.log_slope) * curve.inverse_width;
-    return {all(kSkewNormalPeak) * curve.inverse_width * phi.factor,
-            phi.exponent - all(0.5) * v * v,
-            by_cut,
-            by_cut * v - curve.inverse_width,
-            phi.log_slope * v,
-            all(0)};
+class Efficiency {
+ public:
+  HWY_INLINE Efficiency(const CurveParameters& curve, const Column& y, int count)
+      : curve_(curve), y_(y) {
+    const Pack slope = kCurve == Curve::cdf ? all(-1) : curve.shape;
+    for (int i = 0; i < count; i += kLanes) store(slope * scaled(i), cdf_.arguments[i]);
+    cdf_.prepare(count);
   }
-}
+
+  [[nodiscard]] HWY_INLINE Found at(int i) const {
+    const Pack v = scaled(i);
+    const NormalCdf phi = cdf_.at(i);
+    if constexpr (kCurve == Curve::cdf) {
+      const Pack by_cut = phi.log_slope * curve_.inverse_width;
+      return {phi.factor, phi.exponent, by_cut, by_cut * v, all(0), all(0)};
+    } else {
+      const Pack by_cut = (v - curve_.shape * phi.log_slope) * curve_.inverse_width;
+      return {all(kSkewNormalPeak) * curve_.inverse_width * phi.factor,
+              phi.exponent - all(0.5) * v * v,
+              by_cut,
+              by_cut * v - curve_.inverse_width,
+              phi.log_slope * v,
+              all(0)};
+    }
+  }
+
+ private:
+  [[nodiscard]] HWY_INLINE Pack scaled(int i) const {
+    return (load(y_[i]) - curve_.cut) * curve_.inverse_width;
+  }
+
+  NormalCdfBatch<kTileSize> cdf_;
+  CurveParameters curve_;
+  const Column& y_;
+};
 
 // w, the mean of S(y) for y ~ N(mean, variance). Its derivative by the mean is -by_cut.
+//   cdf:          w = Phi(t),                     t = (cut - mean) / omega
+//   skew_normal:  w = (2 / omega) phi(t) Phi(b),  b = -shape width t kappa
+// where omega^2 = width^2 + variance and kappa^-2 = omega^2 + shape^2 variance.
 template <Curve kCurve>
-HWY_INLINE Found found_share(const CurveParameters& curve, Pack mean, Pack variance) {
-  const Pack omega2 = curve.width * curve.width + variance;
-  const Pack inverse_omega = all(1) / hn::Sqrt(omega2);
-  const Pack t = (curve.cut - mean) * inverse_omega;
-  if constexpr (kCurve == Curve::cdf) {
-    const NormalCdf phi = normal_cdf_parts(t);
-    const Pack by_cut = phi.log_slope * inverse_omega;
-    const Pack by_omega2 = all(-0.5) * by_cut * t * inverse_omega;
-    return {phi.factor, phi.exponent, by_cut, all(2) * curve.width * by_omega2, all(0), by_omega2};
-  } else {
-    // w = (2 / omega) phi(t) Phi(b), with b = -shape width t kappa.
-    const Pack shape2 = curve.shape * curve.shape;
-    const Pack kappa = all(1) / hn::Sqrt(omega2 + shape2 * variance);
-    const Pack b = hn::Neg(curve.shape * curve.width * t * kappa);
-    const NormalCdf phi = normal_cdf_parts(b);
-    const Pack tilt = phi.log_slope * kappa;
-    const Pack by_t = hn::Neg(t + tilt * curve.shape * curve.width);
-    const Pack by_root = all(-0.5) * tilt * b * kappa;  // by what is under kappa's root
-    const Pack by_omega2 = by_root - all(0.5) * (all(1) + by_t * t) * inverse_omega * inverse_omega;
-    return {all(kSkewNormalPeak) * inverse_omega * phi.factor,
-            phi.exponent - all(0.5) * t * t,
-            by_t * inverse_omega,
-            all(2) * curve.width * by_omega2 - tilt * curve.shape * t,
-            all(2) * curve.shape * variance * by_root - tilt * curve.width * t,
-            by_omega2 + shape2 * by_root};
+class FoundShare {
+ public:
+  HWY_INLINE FoundShare(const CurveParameters& curve, const Column& mean, const Column& variance,
+                        int count)
+      : curve_(curve), mean_(mean), variance_(variance) {
+    for (int i = 0; i < count; i += kLanes) {
+      const Pack omega2 = curve.width * curve.width + load(variance[i]);
+      store(all(1) / hn::Sqrt(omega2), inverse_omega_[i]);
+      Pack argument = scaled(i);
+      if constexpr (kCurve == Curve::skew_normal) {
+        const Pack kappa =
+            all(1) / hn::Sqrt(omega2 + curve.shape * curve.shape * load(variance[i]));
+        store(kappa, kappa_[i]);
+        argument = hn::Neg(curve.shape * curve.width * argument * kappa);
+      }
+      store(argument, cdf_.arguments[i]);
+    }
+    cdf_.prepare(count);
   }
-}
+
+  [[nodiscard]] HWY_INLINE Found at(int i) const {
+    const auto& [cut, width, inverse_width, shape] = curve_;
+    const Pack inverse_omega = load(inverse_omega_[i]);
+    const NormalCdf phi = cdf_.at(i);
+    if constexpr (kCurve == Curve::cdf) {
+      const Pack by_cut = phi.log_slope * inverse_omega;
+      const Pack by_omega2 = all(-0.5) * by_cut * load(cdf_.arguments[i]) * inverse_omega;
+      return {phi.factor, phi.exponent, by_cut, all(2) * width * by_omega2, all(0), by_omega2};
+    } else {
+      const Pack t = scaled(i);
+      const Pack tilt = phi.log_slope * load(kappa_[i]);
+      const Pack by_t = hn::Neg(t + tilt * shape * width);
+      // By kappa^-2, and then by omega^2 through omega, t and kappa.
+      const Pack by_root = all(-0.5) * tilt * load(cdf_.arguments[i]) * load(kappa_[i]);
+      const Pack by_omega2 =
+          by_root - all(0.5) * (all(1) + by_t * t) * inverse_omega * inverse_omega;
+      return {all(kSkewNormalPeak) * inverse_omega * phi.factor,
+              phi.exponent - all(0.5) * t * t,
+              by_t * inverse_omega,
+              all(2) * width * by_omega2 - tilt * shape * t,
+              all(2) * shape * load(variance_[i]) * by_root - tilt * width * t,
+              by_omega2 + shape * shape * by_root};
+    }
+  }
+
+ private:
+  [[nodiscard]] HWY_INLINE Pack scaled(int i) const {
+    return (curve_.cut - load(mean_[i])) * load(inverse_omega_[i]);
+  }
+
+  NormalCdfBatch<kTileSize> cdf_;
+  Column inverse_omega_, kappa_;
+  CurveParameters curve_;
+  const Column& mean_;
+  const Column& variance_;
+};
 
 }  // namespace candlefit::supernovae::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -105,12 +105,6 @@ double needed_positive(TableReader& table, int column, Row& row) {
   return value;
 }
 
-double optional_error(TableReader& table, int column) {
-  const double value = known(table, column).value_or(0);
-  if (value < 0) table.fail(column, fmt::format("{} is negative", value));
-  return value;
-}
-
 Matrix3 read_covariance(TableReader& table, Row& row) {
   Matrix3 covariance;
   for (int k = 0; k < 3; ++k) {
@@ -162,8 +156,8 @@ void read_redshifts(TableReader& table, Row& row) {
     table.fail(kHelioRedshift, fmt::format("{} is far from {} = {}", supernova.helio_redshift,
                                            table.name(kRedshift), supernova.redshift));
   }
-  supernova.redshift_error = optional_error(table, kRedshiftError);
-  if (const double error = optional_error(table, kVelocityError); error > 0) {
+  supernova.redshift_error = std::max(table.optional_number(kRedshiftError).value_or(0), 0.0);
+  if (const double error = table.optional_number(kVelocityError).value_or(0); error > 0) {
     supernova.velocity_error = error;
   }
 }

@@ -1,0 +1,4 @@
+find_package(benchmark REQUIRED)
+
+add_executable(candlefit_gradient_bench EXCLUDE_FROM_ALL gradient_bench.cpp)
+target_link_libraries(candlefit_gradient_bench PRIVATE candlefit_core benchmark::benchmark)

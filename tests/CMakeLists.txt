@@ -1,0 +1,10 @@
+find_package(GTest REQUIRED CONFIG)
+find_package(ZLIB REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(candlefit_tests EXCLUDE_FROM_ALL ${sources})
+target_include_directories(candlefit_tests PRIVATE .)
+target_link_libraries(candlefit_tests PRIVATE candlefit_core ZLIB::ZLIB GTest::gmock_main)
+# Test code is slow to optimise and gains little from it.
+target_compile_options(candlefit_tests PRIVATE -O1)
+set_source_files_properties(numerics/vector_math_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,0 +1,85 @@
+#include "model/coordinates.h"
+
+#include <Eigen/LU>
+
+#include "cosmology/ridge_chart.h"
+#include "model/posterior.h"
+#include "probes/supernovae/population.h"
+#include "support/calculus.h"
+#include "support/sampling.h"
+
+namespace candlefit {
+namespace {
+
+// Every kind of axis and both charts, with no data.
+Posterior priors_alone(std::vector<PriorChoice> choices) {
+  Posterior posterior{Parameters(std::move(choices)), {}};
+  Parameters& parameters = posterior.parameters;
+  straighten_dark_energy_ridge(Cosmology::declare(CosmologyModel::flat_wcdm, parameters), 0.3,
+                               parameters);
+  supernovae::Population::declare(true, parameters);
+  parameters.declare({{"open"}, Prior::normal(1, 2), 0});
+  parameters.declare({{"capped"}, Prior::normal(-5, 5).cut_to({-kInfinity, 0}), -3});
+  return posterior;
+}
+
+}  // namespace
+
+TEST(Coordinates, StartAtTheTypicalValues) {
+  const Posterior posterior = priors_alone({});
+  ASSERT_EQ(posterior.parameters.charts().size(), 2);
+  Coordinates coordinates(posterior.parameters);
+  coordinates.move_to(coordinates.start());
+  EXPECT_LT((coordinates.values() - posterior.parameters.typical_values()).norm(), 1e-12);
+}
+
+TEST(Coordinates, JacobianAndGradientMatchDifferences) {
+  const Posterior posterior = priors_alone({});
+  Coordinates coordinates(posterior.parameters);
+  const LogDensity density = posterior.log_density();
+  const Index size = coordinates.start().size();
+  Random random(5);
+  for (int trial = 0; trial < 20; ++trial) {
+    Vector position(size);
+    random.fill_normal(position);
+    position = coordinates.start() + 0.5 * position;
+    Vector gradient(size);
+    Vector unused(size);
+    density(position, gradient);
+    Matrix jacobian(size, size);
+    for (Index k = 0; k < size; ++k) {
+      jacobian.col(k) = slope_along(k, position, [&](const Vector& x) {
+        coordinates.move_to(x);
+        return coordinates.values();
+      });
+      EXPECT_NEAR(gradient[k],
+                  slope_along(k, position, [&](const Vector& x) { return density(x, unused); }),
+                  1e-5 * (1 + std::abs(gradient[k])));
+    }
+    EXPECT_NEAR(coordinates.move_to(position), std::log(std::abs(jacobian.determinant())), 1e-5);
+  }
+}
+
+// A chart that missed part of the support, or covered some twice, would move these quantiles.
+TEST(Coordinates, SamplingThePriorGivesThePrior) {
+  const Prior width = Prior::lognormal(0, 0.3);
+  const Posterior posterior = priors_alone({{"sigma_MB", width, ""},
+                                            {"sigma_x1", width, ""},
+                                            {"sigma_c", width, ""},
+                                            {"beta", Prior::uniform(2, 4), ""}});
+  Coordinates coordinates(posterior.parameters);
+  const SamplerRun run = sample_exactly(5000, posterior.log_density(), coordinates.start());
+  for (Index k = 0; k < posterior.parameters.size(); ++k) {
+    SCOPED_TRACE(posterior.parameters[k].name.full());
+    for (const double probability : {0.05, 0.5, 0.95}) {
+      const double quantile = posterior.parameters[k].prior.quantile(probability);
+      const auto is_below = [&](const Vector& position) {
+        coordinates.move_to(position);
+        return coordinates.values()[k] < quantile;
+      };
+      expect_mean(run, is_below, probability, 0.01);
+    }
+  }
+}
+
+}  // namespace candlefit

@@ -1,0 +1,51 @@
+import pytest
+
+from program import DATA, ROOT, fit, needs_shared
+
+pytestmark = needs_shared
+
+
+def test_union3_matches_an_independent_fit(tmp_path):
+    summary = fit(ROOT / "examples/union3.toml", tmp_path)
+    found = summary["parameters"]
+    assert summary["rows"]["used"] == 2087
+    assert sum(name.startswith("systematic[") for name in found) == 517
+    assert sum(name.startswith("cut[") for name in found) == 25
+    expected = {"Om": (0.348, 0.033), "alpha": (0.135, 0.006), "beta": (2.82, 0.06)}
+    for name, (mean, sd) in (expected | {"delta_0": (0.054, 0.020)}).items():
+        assert found[name]["mean"] == pytest.approx(mean, abs=0.2 * sd), name
+        assert found[name]["sd"] == pytest.approx(sd, rel=0.12), name
+
+
+def test_pantheon_plus_needs_no_analysis_file(tmp_path):
+    summary = fit(DATA / "pantheonplus/Pantheon+SH0ES.dat", tmp_path)
+    rows = summary["rows"]
+    assert (rows["read"], rows["used"], rows["merged"], len(rows["dropped"])) == (
+        1701,
+        1473,
+        117,
+        111,
+    )
+    assert rows["dropped"][0] | {"id": "2011fe", "line": 2} == rows["dropped"][0]
+    # Published: 0.334 +- 0.018, by another method, so agreement to half of that.
+    assert summary["parameters"]["Om"]["mean"] == pytest.approx(0.334, abs=0.009)
+    assert summary["parameters"]["Om"]["sd"] == pytest.approx(0.018, rel=0.15)
+
+
+@pytest.mark.parametrize(
+    ("table", "rows", "repaired"),
+    [
+        ("pantheon2018/Ancillary_G10.FITRES", 1048, 2),
+        ("des_dovekie/DES-Dovekie_Metadata.csv", 1820, 11),
+        ("jla/jla_lcparams.txt", 740, 0),
+    ],
+)
+def test_other_releases_converge_as_they_are(tmp_path, table, rows, repaired):
+    found = fit(f"data:{table}", tmp_path)["rows"]
+    assert (found["used"], len(found["repaired"])) == (rows, repaired)
+
+
+def test_mocks_with_one_host_mass_have_no_mass_step(tmp_path):
+    summary = fit(DATA / "pantheon2018_mocks/sim_combG100.FITRES.gz", tmp_path)
+    assert summary["rows"]["used"] == 1055
+    assert "delta_0" not in summary["parameters"]
