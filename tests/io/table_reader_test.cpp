@@ -34,8 +34,7 @@ Cells two_rows() { return {{"007", 0.05, 17.5}, {"b", 0.5, -1250}}; }
 TEST(TableReader, ReadsEveryDialectAlike) {
   for (const char* text : {
            "CID,zHD,mB\n007,0.05,17.5\nb,0.5,-1250\n",
-           "\xEF\xBB\xBF"
-           "CID,zHD,mB\r\n007,0.05,17.5\r\nb,0.5,-1250",
+           "\uFEFFCID,zHD,mB\r\n007,0.05,17.5\r\nb,0.5,-1250",
            "CID,zHD,mB\r007,0.05,17.5\rb,0.5,-1250\r",
            "mb, Name , Z\n17.5, 007 , .05\n-1.25D+3, b, +0.5\n",
            "CID;zHD;mB\n007;0,05;17,5\nb;0,5;\u22121250\n",
