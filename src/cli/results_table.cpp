@@ -47,8 +47,7 @@ std::string results_table(const Fit& fit) {
   text += "\n";
   for (const std::string& warning : fit.verdict.warnings) text += "Warning: " + warning + ".\n";
   if (fit.verdict.converged()) return text + convergence_line(fit);
-  for (const std::string& failure : fit.verdict.failures)
-    text += "NOT CONVERGED: " + failure + ".\n";
+  for (const std::string& failure : fit.verdict.failures) text += "FAILED: " + failure + ".\n";
   return text + "Do not use these numbers.\n";
 }
 

@@ -34,13 +34,19 @@ fs::path data_folder() {
 
 }  // namespace
 
-DataPath DataPath::resolve(const std::string& text, const fs::path& folder) {
+DataPath DataPath::resolve(const std::string& text, const fs::path& folder,
+                           const std::string& place) {
   constexpr std::string_view kPrefix = "data:";
-  if (text.starts_with(kPrefix)) {
-    return {data_folder() / fs::path(text.substr(kPrefix.size())).relative_path(), text};
+  const bool is_data = text.starts_with(kPrefix);
+  const fs::path file = is_data
+                            ? data_folder() / fs::path(text.substr(kPrefix.size())).relative_path()
+                            : folder / text;
+  if (std::error_code error; !fs::is_regular_file(file, error)) {
+    throw InputError("{}: {}: {}{}", place, file.string(),
+                     error ? error.message() : "not a regular file",
+                     is_data ? "; CANDLEFIT_DATA sets the data folder" : "");
   }
-  const fs::path file = folder / text;
-  return {file, fs::weakly_canonical(fs::absolute(file)).string()};
+  return {file, is_data ? text : fs::canonical(file).string()};
 }
 
 std::string read_text(const fs::path& path) {
@@ -51,13 +57,15 @@ std::string read_text(const fs::path& path) {
   gzbuffer(file.get(), kBlockBytes);
   std::string text;
   std::vector<char> block(kBlockBytes);
-  for (int count = 0; (count = gzread(file.get(), block.data(), kBlockBytes)) > 0;) {
+  for (int count = 1; count > 0;) {
+    count = gzread(file.get(), block.data(), kBlockBytes);
+    // Ask after every read: a further one may forget that the file was cut short.
+    int status = Z_OK;
+    const char* cause = gzerror(file.get(), &status);  // it starts with the path
+    if (status != Z_OK) throw InputError("cannot read {}", cause);
     text.append(block.data(), count);
     if (text.size() > kMaxTextBytes) throw InputError("{} holds over 4 GiB", path.string());
   }
-  int status = Z_OK;
-  const char* cause = gzerror(file.get(), &status);  // it starts with the path
-  if (status != Z_OK) throw InputError("cannot read {}", cause);
   if (text.find('\0') != std::string::npos) {
     throw InputError("{} is not UTF-8 text: it is binary or UTF-16. Save it as UTF-8.",
                      path.string());
@@ -79,8 +87,7 @@ InputRecord fingerprint(const fs::path& path) {
   }
   std::array<unsigned char, 32> digest{};
   EVP_DigestFinal_ex(hash.get(), digest.data(), nullptr);
-  return {fs::weakly_canonical(fs::absolute(path)).string(),
-          fmt::format("{:02x}", fmt::join(digest, ""))};
+  return {fs::canonical(path).string(), fmt::format("{:02x}", fmt::join(digest, ""))};
 }
 
 }  // namespace candlefit

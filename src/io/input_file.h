@@ -12,8 +12,10 @@ struct DataPath {
   std::filesystem::path file;  // where to open it
   std::string spelling;        // how to name it in an analysis file that is stored elsewhere
 
-  // `text` is relative to `folder`, or to the data folder if it starts with "data:".
-  static DataPath resolve(const std::string& text, const std::filesystem::path& folder);
+  // `text` is relative to `folder`, or to the data folder if it starts with "data:". If it is
+  // no regular file, the InputError starts with `place`.
+  static DataPath resolve(const std::string& text, const std::filesystem::path& folder,
+                          const std::string& place);
 };
 
 // The UTF-8 text of a file, which may be gzipped, without a byte-order mark.

@@ -122,12 +122,7 @@ std::string Setting::text() const {
 }
 
 DataPath Setting::existing_file() const {
-  DataPath path = DataPath::resolve(text(), node_->document->path.parent_path());
-  if (!std::filesystem::is_regular_file(path.file)) {
-    fail(fmt::format("there is no file {}{}", path.file.string(),
-                     text().starts_with("data:") ? "; CANDLEFIT_DATA sets the data folder" : ""));
-  }
-  return path;
+  return DataPath::resolve(text(), node_->document->path.parent_path(), place());
 }
 
 void Setting::require_one_of(std::span<const std::string_view> names) const {

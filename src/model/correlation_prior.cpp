@@ -10,6 +10,16 @@ namespace candlefit {
 // the parameters' own priors supply. Any two elements are independent under LKJ, so replacing
 // one or two marginals leaves the conditional of the rest as it was.
 void couple_correlations(const std::array<Index, 3>& correlations, Parameters& parameters) {
+  // Whatever two elements are, their product is a possible value for the third.
+  for (int k = 0; k < 3; ++k) {
+    const auto typical = [&](int step) { return parameters[correlations[(k + step) % 3]].typical; };
+    const double third = typical(1) * typical(2);
+    if (correlation_determinant(typical(0), typical(1), typical(2)) <= 0 &&
+        parameters[correlations[k]].prior.support().contains(third)) {
+      parameters.set_typical(correlations[k], third);
+    }
+  }
+
   std::optional<double> found;
   for (const Index index : correlations) {
     const Parameter& parameter = parameters[index];

@@ -29,6 +29,9 @@ struct Parameter {
   double typical;    // where the search for the mode starts, and a simulation's default truth
   Interval range{};  // where the parameter means anything; every prior is cut to it
   bool drawn_in_simulations = false;  // its default truth comes from its prior instead
+  bool fills_its_prior = false;       // as a rule, so reaching its edges is no news
+  // A posterior median above this means that the model does not describe the data.
+  double believable_limit = kInfinity;
 };
 
 struct Derived {
@@ -62,6 +65,7 @@ class Parameters {
 
   // Returns the parameter's index. The user's choice of prior replaces the one given here.
   Index declare(Parameter parameter);
+  void set_typical(Index index, double value) { list_[index].typical = value; }
   void add_derived(Derived derived) { derived_.push_back(std::move(derived)); }
   void add_chart(Chart chart) { charts_.push_back(std::move(chart)); }
   void add_joint_prior(Term term) { joint_priors_.push_back(std::move(term)); }

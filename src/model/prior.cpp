@@ -33,7 +33,8 @@ bool Prior::has_mass() const {
 double Prior::uncut_cdf(double x) const {
   switch (family_) {
     case Family::normal:
-      return normal_cdf((x - location_) / scale_);
+      return in_upper_tail() ? -normal_cdf((location_ - x) / scale_)
+                             : normal_cdf((x - location_) / scale_);
     case Family::lognormal:
       return normal_cdf((std::log(x) - location_) / scale_);
     case Family::cauchy:
@@ -50,7 +51,7 @@ double Prior::quantile(double probability) const {
   const double p = std::lerp(uncut_cdf(support_.lower), uncut_cdf(support_.upper), probability);
   switch (family_) {
     case Family::normal:
-      return location_ + scale_ * normal_quantile(p);
+      return location_ + scale_ * (in_upper_tail() ? -normal_quantile(-p) : normal_quantile(p));
     case Family::lognormal:
       return std::exp(location_ + scale_ * normal_quantile(p));
     case Family::cauchy:

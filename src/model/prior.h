@@ -61,8 +61,13 @@ class Prior {
  private:
   Prior(Family family, double location, double scale, Interval support);
 
-  // Of the distribution before it is cut.
+  // Of the distribution before it is cut. Where the support is all in a normal's upper tail, this
+  // is the CDF less one, which keeps its precision there.
   [[nodiscard]] double uncut_cdf(double x) const;
+
+  [[nodiscard]] bool in_upper_tail() const {
+    return family_ == Family::normal && support_.lower > location_;
+  }
 
   Family family_;
   double location_, scale_;

@@ -35,7 +35,7 @@ SamplerSettings read_sampler(const Setting& section) {
 Analysis Analysis::read(const std::string& input) {
   Analysis analysis;
   analysis.source = input;
-  const DataPath path = DataPath::resolve(input, {});
+  const DataPath path = DataPath::resolve(input, {}, "the command line");
   if (!equal_ignoring_case(path.file.extension().string(), ".toml")) {
     analysis.supernovae.tables = {path};
     return analysis;

@@ -66,12 +66,18 @@ Fit fit_posterior(const Posterior& posterior, const SamplerSettings& settings, P
   if (Vector gradient(start.size()); density(start, gradient) == -kInfinity) {
     throw InputError("the priors leave no place to start from; {}", kImpossibleHint);
   }
-  const auto converged = [&](const std::vector<Chain>& chains) {
+  const auto finished = [&](const std::vector<Chain>& chains) {
     tabulate(chains, parameters, fit);
-    return std::all_of(fit.summaries.begin(), fit.summaries.begin() + free_count,
-                       [](const Summary& summary) { return summary.converged(); });
+    const auto free = std::span(fit.summaries).first(free_count);
+    // Not even the cap would bring this parameter a quarter of the effective draws that it needs.
+    const auto hopeless = [length = fit.draws_in_chain()](const Summary& summary) {
+      const double growth = SamplerSettings::kDrawCap / static_cast<double>(length);
+      return !(4 * growth * summary.ess_bulk >= Summary::kMinEss);
+    };
+    return std::all_of(free.begin(), free.end(), std::mem_fn(&Summary::converged)) ||
+           std::any_of(free.begin(), free.end(), hopeless);
   };
-  fit.run = sample(density, start, settings, converged, progress);
+  fit.run = sample(density, start, settings, finished, progress);
   fit.verdict = judge(fit, parameters);
   return fit;
 }

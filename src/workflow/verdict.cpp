@@ -98,6 +98,15 @@ void judge_edges(const Fit& fit, const Parameters& parameters, Verdict& verdict)
     };
     const auto [lower, upper] = parameter.prior.support();
     const std::string name = parameter.name.full();
+    // The typical value is beyond the limit only if the user's prior insists on it.
+    const double median = fit.summaries[k].median;
+    if (median > parameter.believable_limit && parameter.typical < parameter.believable_limit) {
+      verdict.failures.push_back(
+          fmt::format("{} is {:.2g}, so the model does not describe these data; look at "
+                      "the objects' residuals, and at the table's units and zero point",
+                      name, median));
+    }
+    if (parameter.fills_its_prior) continue;
     if (presses(lower) && presses(upper)) {
       verdict.warnings.push_back(
           fmt::format("{} reaches both edges of its prior, {} and {}: the data say little about it",

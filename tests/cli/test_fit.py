@@ -3,6 +3,7 @@ import os
 import pty
 import subprocess
 
+import pandas as pd
 import pytest
 
 from program import PROGRAM, candlefit, fit, read_json, write_analysis
@@ -77,7 +78,7 @@ def test_the_users_analysis_is_never_overwritten(survey):
 
 def test_too_few_draws_exit_3_with_results(survey, tmp_path):
     done = candlefit("fit", survey / "analysis.toml", "-o", tmp_path, "--draws", 30, status=3)
-    assert "NOT CONVERGED" in done.stdout
+    assert "FAILED" in done.stdout
     assert not read_json(tmp_path / "summary.json")["converged"]
 
 
@@ -98,6 +99,19 @@ def test_a_posterior_against_its_priors_edge_is_pointed_out(survey, run, tmp_pat
     summary = fit(write_analysis(tmp_path, survey / "supernovae.csv", rest=rest), tmp_path / "run")
     assert any(w.startswith("beta presses") and "2.5" in w for w in summary["warnings"])
     assert not any("beta" in w for w in read_json(run / "summary.json")["warnings"])
+
+
+def test_a_wrong_zero_point_fails_the_fit(survey, tmp_path):
+    table = pd.read_csv(survey / "supernovae.csv")
+    table.assign(mB=table["mB"] + 3).to_csv(tmp_path / "shifted.csv", index=False)
+    summary = fit(tmp_path / "shifted.csv", tmp_path / "run", "--draws", 500, status=3)
+    assert any("does not describe these data" in failure for failure in summary["failures"])
+
+
+def test_strong_fixed_correlations_leave_the_third_its_range(survey, tmp_path):
+    rest = "[priors]\nrho_MB_x1 = 0.8\nrho_MB_c = 0.8"
+    analysis = write_analysis(tmp_path, survey / "supernovae.csv", "correlated = true", rest)
+    assert fit(analysis, tmp_path / "run")["parameters"]["rho_x1_c"]["q025"] > 2 * 0.8**2 - 1
 
 
 def test_progress_is_live_on_a_terminal_and_plain_in_a_log(survey, tmp_path):

@@ -18,6 +18,7 @@ double integral(Function function, double lower, double upper) {
 std::vector<Prior> assorted_priors() {
   return {Prior::uniform(-2, 3),
           Prior::normal(1, 2),
+          Prior::normal(0, 1).cut_to({10, 12}),
           Prior::normal(-5, 5).cut_to({-kInfinity, 0}),
           Prior::cauchy(0, 2.5).cut_to(kPositive),
           Prior::lognormal(-1, 0.5).cut_to(kUnitInterval),

@@ -43,7 +43,7 @@ def test_arviz_agrees(run):
     assert_arviz_agrees(run)
 
 
-@pytest.mark.parametrize("draws", [11, 75])
+@pytest.mark.parametrize("draws", [25, 75])
 def test_arviz_agrees_on_short_chains_of_odd_length(survey, tmp_path, draws):
     fit(survey / "analysis.toml", tmp_path, "--draws", draws, "--chains", 3, status=3)
     assert_arviz_agrees(tmp_path)

@@ -80,6 +80,9 @@ const std::vector<ColumnSpec>& light_curve_columns() {
 
 constexpr double kMassStepLogMass = 10;
 constexpr double kMaxRedshift = 10;
+constexpr double kMaxFrameShift = 0.02;  // 6,000 km/s between zHEL and zHD
+// No fit of (mB, x1, c) lies outside these. Even the outliers' Gaussian would let one pull hard.
+constexpr std::array<std::array<double, 2>, 3> kFitLimits = {{{3, 40}, {-20, 20}, {-5, 5}}};
 
 // An optional column's value, unless it is missing in any of the usual ways.
 std::optional<double> known(TableReader& table, int column) {
@@ -151,8 +154,10 @@ void read_redshifts(TableReader& table, Row& row) {
     table.fail(kRedshift,
                fmt::format("{} is no supernova's redshift; is it in km/s?", supernova.redshift));
   }
-  supernova.helio_redshift = known(table, kHelioRedshift).value_or(supernova.redshift);
-  if (row.drop_reason.empty() && std::abs(supernova.helio_redshift - supernova.redshift) > 0.1) {
+  const double helio = known(table, kHelioRedshift).value_or(0);
+  supernova.helio_redshift = helio == 0 ? supernova.redshift : helio;
+  const double difference = std::abs(supernova.helio_redshift - supernova.redshift);
+  if (row.drop_reason.empty() && difference > kMaxFrameShift * (1 + supernova.redshift)) {
     table.fail(kHelioRedshift, fmt::format("{} is far from {} = {}", supernova.helio_redshift,
                                            table.name(kRedshift), supernova.redshift));
   }
@@ -165,7 +170,14 @@ void read_redshifts(TableReader& table, Row& row) {
 void read_measurements(TableReader& table, Row& row) {
   Supernova& supernova = row.supernova;
   read_redshifts(table, row);
-  for (int k = 0; k < 3; ++k) supernova.fit[k] = needed(table, kMagnitude + k, row);
+  for (int k = 0; k < 3; ++k) {
+    const double value = supernova.fit[k] = needed(table, kMagnitude + k, row);
+    if (const auto [least, most] = kFitLimits[k];
+        row.drop_reason.empty() && (value < least || value > most)) {
+      row.drop_reason =
+          fmt::format("{} is outside {} to {}", table.name(kMagnitude + k), least, most);
+    }
+  }
   supernova.fit[0] -= known(table, kBiasCorrection).value_or(0);
   supernova.covariance = read_covariance(table, row);
   supernova.high_mass = read_high_mass(table);
@@ -196,6 +208,12 @@ void read_light_curves(const std::filesystem::path& file, const std::string& def
         fmt::format("{}: biascor was subtracted from mB, since the model accounts for "
                     "selection itself",
                     file.string()));
+  }
+  if (!table.has(kSurvey)) {
+    notes.push_back(fmt::format(
+        "{} has no column SURVEY, so all its rows share one selection curve and one population; "
+        "if they come from several surveys, that biases the cosmology",
+        file.string()));
   }
   while (table.next()) {
     Row& row = rows.emplace_back();

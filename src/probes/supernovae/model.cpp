@@ -29,7 +29,10 @@ std::optional<Model::MassStep> declare_mass_step(const Sample& sample, Parameter
   };
   if (std::none_of(sample.objects.begin(), sample.objects.end(), differs)) return std::nullopt;
   const Model::MassStep step{parameters.declare({{"delta_0"}, Prior::normal(0, 0.2), 0.06}),
-                             parameters.declare({{"delta_ratio"}, Prior::uniform(0, 1), 0.5})};
+                             parameters.declare({.name = {"delta_ratio"},
+                                                 .prior = Prior::uniform(0, 1),
+                                                 .typical = 0.5,
+                                                 .fills_its_prior = true})};
   if (parameters.is_free(step.local) || parameters.is_free(step.ratio)) {
     parameters.add_derived({{"delta_inf"}, [step](const Vector& values) {
                               return values[step.local] * values[step.ratio];
@@ -135,8 +138,11 @@ Model::Model(const Settings& settings, const Sample& sample, const Cosmology& co
       absolute_magnitude(parameters.declare({{"MB"}, Prior::uniform(-21, -18), -19.3})),
       mass_step(declare_mass_step(sample, parameters)) {
   if (settings.outliers) {
-    outlier_fraction = parameters.declare(
-        {{"outlier_fraction"}, Prior::lognormal(std::log(0.02), 0.5), 0.02, kUnitInterval});
+    outlier_fraction = parameters.declare({.name = {"outlier_fraction"},
+                                           .prior = Prior::lognormal(std::log(0.02), 0.5),
+                                           .typical = 0.02,
+                                           .range = kUnitInterval,
+                                           .believable_limit = 0.25});
   }
   means = declare_means(settings, sample, parameters);
   selections = declare_selections(settings, sample, parameters);

@@ -47,15 +47,19 @@ void sample_the_regression(const Population& population, Parameters& parameters)
 }  // namespace
 
 Population Population::declare(bool correlated, Parameters& parameters) {
-  const auto width = [&](const char* name, double typical) {
-    return parameters.declare({{name}, Prior::cauchy(0, 2.5), typical, kPositive});
+  const auto width = [&](const char* name, double typical, double limit = kInfinity) {
+    return parameters.declare({.name = {name},
+                               .prior = Prior::cauchy(0, 2.5),
+                               .typical = typical,
+                               .range = kPositive,
+                               .believable_limit = limit});
   };
   const auto correlation = [&](const char* name) {
     return parameters.declare({{name}, Prior::lkj(4), 0, {-1, 1}});
   };
   Population population{parameters.declare({{"alpha"}, Prior::uniform(-0.2, 0.5), 0.14}),
                         parameters.declare({{"beta"}, Prior::uniform(0, 5), 3.1}),
-                        {width("sigma_MB", 0.1), width("sigma_x1", 1), width("sigma_c", 0.08)},
+                        {width("sigma_MB", 0.1, 0.6), width("sigma_x1", 1), width("sigma_c", 0.08)},
                         std::nullopt};
   if (correlated) {
     population.rho = {correlation("rho_MB_x1"), correlation("rho_MB_c"), correlation("rho_x1_c")};

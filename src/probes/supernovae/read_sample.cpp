@@ -28,25 +28,48 @@ void drop_nearby(std::vector<Row>& rows, double min_redshift) {
   }
 }
 
+// Independent fits never agree this well in all three values.
+bool is_copy(const Supernova& one, const Supernova& other) {
+  const Vector3 errors = one.covariance.diagonal().cwiseSqrt();
+  return ((one.fit - other.fit).array().abs() < 0.02 * errors.array()).all();
+}
+
 // Rows are one supernova if name and redshift agree: simulations reuse names. A row that merely
-// copies another is dropped, since merging the two would halve the variance.
-std::vector<Repeats> group_repeats(std::vector<Row>& rows) {
+// copies another is dropped, since using both would halve the variance.
+std::vector<Repeats> group_repeats(std::vector<Row>& rows, std::vector<std::string>& notes) {
+  constexpr double kNearRedshift = 1e-3;
   std::vector<Repeats> groups;
-  std::map<std::pair<double, std::string_view>, std::size_t> group_of;
+  std::unordered_multimap<std::string_view, std::pair<const Row*, std::size_t>> by_name(
+      rows.size());
+  std::vector<std::string> doubtful;
   for (Row& row : rows) {
-    if (!row.drop_reason.empty()) continue;
-    const auto [entry, is_new] =
-        group_of.try_emplace({row.supernova.redshift, row.supernova.name}, groups.size());
-    Repeats& group = is_new ? groups.emplace_back() : groups[entry->second];
-    const auto original = std::find_if(group.begin(), group.end(), [&](const Row* other) {
-      return other->supernova.fit == row.supernova.fit;
-    });
-    if (original == group.end()) {
-      group.push_back(&row);
-    } else {
-      row.drop_reason = fmt::format("a copy of line {} of {}", (*original)->line,
-                                    (*original)->file->filename().string());
+    std::size_t group = groups.size();
+    bool has_namesake = false;
+    auto [entry, end] = by_name.equal_range(row.supernova.name);
+    for (; entry != end && row.drop_reason.empty(); ++entry) {
+      const auto& [other, its_group] = entry->second;
+      const double difference = std::abs(other->supernova.redshift - row.supernova.redshift);
+      if (difference > kNearRedshift) continue;
+      has_namesake = true;
+      if (difference == 0) group = its_group;
+      if (is_copy(other->supernova, row.supernova)) {
+        row.drop_reason =
+            fmt::format("a copy of line {} of {}", other->line, other->file->filename().string());
+      }
     }
+    if (!row.drop_reason.empty()) continue;
+    if (group == groups.size()) {
+      groups.emplace_back();
+      if (has_namesake) doubtful.push_back(row.supernova.name);
+    }
+    groups[group].push_back(&row);
+    by_name.emplace(row.supernova.name, std::pair(&row, group));
+  }
+  if (!doubtful.empty()) {
+    notes.push_back(
+        fmt::format("these names repeat with nearly the same zHD, and count as separate supernovae "
+                    "unless it is exactly the same: {}",
+                    short_list(doubtful, 10)));
   }
   return groups;
 }
@@ -106,6 +129,29 @@ void merge_rows(std::vector<Repeats>& groups, Sample& sample) {
   sample.provenance.used = sample.objects.size();
 }
 
+void check_survey_spellings(const std::vector<Survey>& surveys, const Settings& settings) {
+  for (auto one = surveys.begin(); one != surveys.end(); ++one) {
+    for (auto other = surveys.begin(); other != one; ++other) {
+      if (!equal_ignoring_case(one->name, other->name)) continue;
+      throw InputError(
+          "{}, column SURVEY: '{}' and '{}' differ only in case; spell one survey one way",
+          settings.tables[0].file.string(), other->name, one->name);
+    }
+  }
+}
+
+void note_uniform_hosts(Sample& sample) {
+  Eigen::ArrayXd hosts(sample.objects.size());
+  for (Index k = 0; k < hosts.size(); ++k) hosts[k] = sample.objects[k].high_mass;
+  if (hosts.minCoeff() == hosts.maxCoeff()) {
+    sample.provenance.notes.emplace_back("the hosts' masses do not vary, so there is no mass step");
+  } else if ((hosts - hosts.mean()).square().mean() < 0.01) {
+    sample.provenance.notes.emplace_back(
+        "the hosts' masses barely vary, so the mass step mimics cosmology "
+        "and widens its errors; fix delta_0 and delta_ratio in [priors] to avoid that");
+  }
+}
+
 void read_depths(const Settings& settings, Sample& sample) {
   enum : std::uint8_t { kName, kCut, kWidth };
   const std::filesystem::path& file = settings.depths->file;
@@ -134,13 +180,15 @@ Sample read_sample(const Settings& settings) {
   Sample sample;
   Provenance& provenance = sample.provenance;
   std::vector<Row> rows;
+  std::map<std::string, int> stems;
   for (const DataPath& table : settings.tables) {
-    const std::string survey = settings.tables.size() == 1 ? "all" : table.file.stem().string();
+    std::string survey = settings.tables.size() == 1 ? "all" : table.file.stem().string();
+    if (const int uses = ++stems[survey]; uses > 1) survey += fmt::format("_{}", uses);
     read_light_curves(table.file, survey, rows, provenance.notes);
     provenance.inputs.push_back(fingerprint(table.file));
   }
   drop_nearby(rows, settings.min_redshift);
-  std::vector<Repeats> groups = group_repeats(rows);
+  std::vector<Repeats> groups = group_repeats(rows, provenance.notes);
 
   provenance.read = rows.size();
   for (const Row& row : rows) {
@@ -160,6 +208,8 @@ Sample read_sample(const Settings& settings) {
   note_aliases(groups, provenance.notes);
   repair_rows(rows, provenance);
   merge_rows(groups, sample);
+  check_survey_spellings(sample.surveys, settings);
+  note_uniform_hosts(sample);
   if (settings.depths) {
     read_depths(settings, sample);
     provenance.inputs.push_back(fingerprint(settings.depths->file));

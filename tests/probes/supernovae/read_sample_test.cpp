@@ -91,6 +91,25 @@ TEST(ReadSample, AccountsForEveryRow) {
                            remark("failed", 7, "mB is -9"), remark("exact", 8, "x1ERR is zero")));
 }
 
+TEST(ReadSample, OverlappingTablesDoNotCountTwice) {
+  const Provenance rows =
+      sample_of(table_of({"a s 0.1 19 0 0", "a s 0.10001 19.0001 0 0", "a t 0.1002 19.1 0 0"}))
+          .provenance;
+  EXPECT_EQ(std::tuple(rows.used, rows.dropped.size()), std::tuple(2, 1));
+  EXPECT_THAT(rows.notes, testing::Contains(testing::HasSubstr("nearly the same zHD")));
+}
+
+TEST(ReadSample, PlaceholdersAreNotTakenForMeasurements) {
+  EXPECT_EQ(sample_of(table_with("zHEL", "0")).objects[0].helio_redshift, 0.1);
+  EXPECT_THAT([] { sample_of(table_with("zHEL", "0.15")); }, refuses_with("column zHEL"));
+  EXPECT_THAT([] { sample_of(table_of({"a s 0.1 99 0 0"})); }, refuses_with("mB is outside"));
+  EXPECT_THAT(
+      [] {
+        sample_of(table_of({"a s 0.1 19 0 0", "b S 0.2 20 0 0"}));
+      },
+      refuses_with("only in case"));
+}
+
 TEST(ReadSample, CombinesRepeatsByTheirWeights) {
   const auto pair_with = [](const std::string& second_magnitude) {
     return sample_of(table_of({"a rough 0.1 19 0 0 0.2 0.2 0.2 0 0 0",
@@ -114,7 +133,7 @@ TEST(ReadSample, AnObjectColumnJoinsAliases) {
         kHeader, kPlainErrors, last);
   };
   EXPECT_THAT(sample_of(table("NOTE")).provenance.notes,
-              testing::ElementsAre(testing::HasSubstr("a = b")));
+              testing::Contains(testing::HasSubstr("a = b")));
   EXPECT_EQ(sample_of(table("OBJECT")).objects.size(), 1);
 }
 
