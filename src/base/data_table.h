@@ -33,10 +33,6 @@ struct DataTable {
     add(std::move(name), values, [](const auto& value) { return value; });
   }
 
-  [[nodiscard]] const Texts& texts(std::size_t column) const {
-    return std::get<Texts>(columns[column].cells);
-  }
-
   [[nodiscard]] const Numbers& numbers(const std::string& name) const {
     for (const Column& column : columns) {
       if (column.name == name) return std::get<Numbers>(column.cells);
@@ -48,6 +44,11 @@ struct DataTable {
     if (columns.empty()) return 0;
     return std::visit([](const auto& cells) { return cells.size(); }, columns[0].cells);
   }
+};
+
+struct NamedTable {
+  std::string name;  // of its file
+  DataTable table;
 };
 
 }  // namespace candlefit

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "base/input_error.h"
+
 namespace candlefit {
 
 struct RowRemark {
@@ -26,6 +28,14 @@ struct Provenance {
   std::vector<RowRemark> dropped;
   std::vector<RowRemark> repaired;
   std::vector<std::string> notes;
+
+  // Call once `read` and `dropped` are known.
+  void require_rows(const std::string& file) const {
+    if (read == 0) throw InputError("{} has no rows", file);
+    if (dropped.size() < read) return;
+    throw InputError("{}, line {}: {}; no other row can be used either", dropped[0].file,
+                     dropped[0].line, dropped[0].reason);
+  }
 };
 
 }  // namespace candlefit

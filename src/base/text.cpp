@@ -7,6 +7,8 @@
 #include <numeric>
 #include <utility>
 
+#include "base/input_error.h"
+
 namespace candlefit {
 namespace {
 
@@ -52,6 +54,23 @@ std::string nearest_spelling(std::string_view word, const std::vector<std::strin
     }
   }
   return nearest;
+}
+
+void require_known(const std::string& name, const std::vector<std::string>& known,
+                   std::string_view kind, const std::string& place) {
+  if (std::find(known.begin(), known.end(), name) != known.end()) return;
+  throw InputError("{}: the data have no {} '{}'; the nearest is '{}'", place, kind, name,
+                   nearest_spelling(name, known));
+}
+
+void refuse_case_variants(const std::vector<std::string>& names, const std::string& place) {
+  for (auto one = names.begin(); one != names.end(); ++one) {
+    for (auto other = names.begin(); other != one; ++other) {
+      if (!equal_ignoring_case(*one, *other)) continue;
+      throw InputError("{}: '{}' and '{}' differ only in case; spell one name one way", place,
+                       *other, *one);
+    }
+  }
 }
 
 std::string short_list(const std::vector<std::string>& items, std::size_t most) {

@@ -1,4 +1,3 @@
-#include <fmt/ranges.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 #include <tbb/task_arena.h>
@@ -9,62 +8,46 @@
 
 #include "base/input_error.h"
 #include "base/version.h"
+#include "cli/commands.h"
 #include "cli/console_progress.h"
-#include "cli/results_table.h"
-#include "workflow/loglike.h"
-#include "workflow/run_folder/run.h"
-#include "workflow/simulate.h"
+#include "inference/sampler_settings.h"
 
 namespace candlefit {
 namespace {
 
-enum ExitStatus : std::uint8_t { kDone = 0, kFailure = 1, kBadInput = 2, kUntrustworthy = 3 };
-
-struct Options {
-  std::string input, output, point;
-  std::optional<std::int64_t> seed;
-  std::optional<int> chains, draws;
-  int threads = tbb::info::default_concurrency();
-  bool latents = false;
-  std::optional<std::size_t> size;
-  std::optional<std::string> truth;
-};
-
-void print(const std::string& text) {
-  if (!(std::cout << text << std::flush))
-    throw std::runtime_error("cannot write to standard output");
-}
-
-ExitStatus run_fit(const Options& options) {
-  Analysis analysis = Analysis::read(options.input);
-  SamplerSettings& sampler = analysis.sampler;
-  sampler.seed = options.seed.value_or(sampler.seed);
-  sampler.chains = options.chains.value_or(sampler.chains);
-  if (options.draws) sampler.draws = options.draws;
-  const Run run = [&] {
-    ConsoleProgress progress;
-    return fit_to_folder(std::move(analysis), options.output, options.latents, progress);
-  }();
-  print(without_control_codes(
-      fmt::format("\n{}The results are in {}\n", results_table(run.fit), options.output)));
-  return run.fit.verdict.converged() ? kDone : kUntrustworthy;
-}
-
-ExitStatus run_loglike(const Options& options) {
-  print(log_likelihood_report(make_posterior(Analysis::read(options.input)), options.point));
-  return kDone;
-}
-
-ExitStatus run_simulate(const Options& options) {
-  SimulationRequest request{.size = options.size, .truth = options.truth};
-  request.seed = options.seed.value_or(request.seed);
-  const Analysis analysis = options.input.empty() ? Analysis() : Analysis::read(options.input);
-  const std::vector<std::string> names = simulate_to_folder(analysis, request, options.output);
-  print(fmt::format("Wrote {} to {}\n", fmt::join(names, ", "), options.output));
-  return kDone;
-}
-
 using Command = ExitStatus (*)(const Options&);
+
+constexpr int kLargestSample = 100'000'000;
+constexpr const char* kInputHelp =
+    "An analysis file (.toml), or a supernova table to use with the defaults";
+constexpr const char* kTemplateHelp =
+    "An analysis file or table to imitate (default: made-up supernova surveys)";
+
+// Returns the option for the folder.
+CLI::Option* add_output_and_seed(CLI::App* command, Options& options) {
+  command->add_option("--seed", options.seed, "Of the random numbers (default: 1)")
+      ->check(
+          CLI::Range(std::int64_t{0}, std::numeric_limits<std::int64_t>::max()).description(""));
+  return command->add_option("-o,--output", options.output, "The folder to write");
+}
+
+void add_threads(CLI::App* command, Options& options) {
+  command->add_option("--threads", options.threads, "Threads to use (default: every core)")
+      ->check(CLI::Range(1, 1024));
+}
+
+void add_sampler_options(CLI::App* command, Options& options) {
+  command->add_option("--chains", options.chains, "Number of chains (default: 4)")
+      ->check(CLI::Range(1, SamplerSettings::kMaxChains));
+  command->add_option("--draws", options.draws, "Draws in each chain (default: until converged)")
+      ->check(CLI::Range(SamplerSettings::kMinDraws, SamplerSettings::kMaxDraws));
+  add_threads(command, options);
+}
+
+CLI::Option* add_truth(CLI::App* command, Options& options) {
+  return command->add_option("--truth", options.truth,
+                             "JSON with true values to replace the typical ones");
+}
 
 void add_commands(CLI::App& app, Options& options, Command& chosen) {
   const auto add_command = [&](const char* name, const char* description, Command command) {
@@ -72,40 +55,61 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
       chosen = command;
     });
   };
-  const auto add_output_and_seed = [&](CLI::App* command) {
-    command->add_option("-o,--output", options.output, "The folder to write")->required();
-    command->add_option("--seed", options.seed, "Of the random numbers (default: 1)")
-        ->check(
-            CLI::Range(std::int64_t{0}, std::numeric_limits<std::int64_t>::max()).description(""));
-  };
-  const char* input_help =
-      "An analysis file (.toml), or a supernova table to use with the defaults";
 
   CLI::App* fit = add_command("fit", "Sample the posterior and write a run folder", run_fit);
-  fit->add_option("input", options.input, input_help)->required();
-  add_output_and_seed(fit);
-  fit->add_option("--chains", options.chains, "Number of chains (default: 4)")
-      ->check(CLI::Range(1, SamplerSettings::kMaxChains));
-  fit->add_option("--draws", options.draws, "Draws in each chain (default: until converged)")
-      ->check(CLI::Range(SamplerSettings::kMinDraws, SamplerSettings::kMaxDraws));
-  fit->add_option("--threads", options.threads, "Threads to use (default: every core)")
-      ->check(CLI::Range(1, 1024));
+  fit->add_option("input", options.input, kInputHelp)->required();
+  add_output_and_seed(fit, options)->required();
+  add_sampler_options(fit, options);
   fit->add_flag("--latents", options.latents, "Also draw every object's true values");
 
   CLI::App* loglike =
       add_command("loglike", "Print the log-likelihood and its gradient at a point", run_loglike);
-  loglike->add_option("input", options.input, input_help)->required();
+  loglike->add_option("input", options.input, kInputHelp)->required();
   loglike->add_option("--at", options.point, "JSON that maps parameter names to numbers")
       ->required();
 
   CLI::App* simulate = add_command(
       "simulate", "Write simulated data, their truth and an analysis file", run_simulate);
-  simulate->add_option("input", options.input,
-                       "An analysis file or table to imitate (default: three made-up surveys)");
-  add_output_and_seed(simulate);
-  simulate->add_option("--size", options.size, "Supernovae in the made-up surveys (default: 1000)")
-      ->check(CLI::Range(1, 100'000'000));
-  simulate->add_option("--truth", options.truth, "JSON with true values to replace the usual ones");
+  simulate->add_option("input", options.input, kTemplateHelp);
+  add_output_and_seed(simulate, options)->required();
+  simulate->add_option("--size", options.size, "Number of made-up objects (default: 1000)")
+      ->check(CLI::Range(1, kLargestSample));
+  add_truth(simulate, options);
+
+  CLI::App* check =
+      add_command("check", "Test the data against replicates from the model", run_check);
+  check
+      ->add_option("input", options.input,
+                   "A run folder; with --prior, an analysis file will do too")
+      ->required();
+  check->add_flag("--prior", options.prior, "Replicate from the priors, not from the posterior");
+  add_output_and_seed(check, options)->description("The folder to write (default: the run's)");
+  add_threads(check, options);
+
+  CLI::App* calibrate = add_command(
+      "calibrate", "Simulate and fit many times, and see how the fits do", run_calibrate);
+  calibrate->add_option("input", options.input, kTemplateHelp);
+  add_output_and_seed(calibrate, options)->required();
+  calibrate->add_option("--rounds", options.rounds, "For each size (default: 100)")
+      ->check(CLI::Range(2, 100'000));
+  calibrate
+      ->add_flag("--prior", options.prior, "Draw each truth from the priors, and test the ranks")
+      ->excludes(add_truth(calibrate, options));
+  calibrate->add_option("--fit-with", options.fit_with,
+                        "Another analysis of the same tables, to fit the simulations");
+  calibrate
+      ->add_option("--sizes", options.sizes,
+                   "Sample sizes, such as 500,2000 (default: the table's)")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(1, kLargestSample));
+  add_sampler_options(calibrate, options);
+
+  CLI::App* compare = add_command(
+      "compare", "Rank fits of the same data by prediction and by evidence", run_compare);
+  compare->add_option("runs", options.runs, "Run folders")->required();
+  add_output_and_seed(compare, options);
+  add_threads(compare, options);
 }
 
 ExitStatus run_command_line(int count, char** arguments) {
@@ -124,8 +128,9 @@ ExitStatus run_command_line(int count, char** arguments) {
     std::cerr << app.help();
     return kBadInput;
   }
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, options.threads);
-  return tbb::task_arena(options.threads).execute([&] { return command(options); });
+  const int threads = options.threads.value_or(tbb::info::default_concurrency());
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+  return tbb::task_arena(threads).execute([&] { return command(options); });
 }
 
 }  // namespace

@@ -1,13 +1,12 @@
 #include "cosmology/ridge_chart.h"
 
 #include "model/chart.h"
-#include "numerics/normal.h"
 
 namespace candlefit {
 namespace {
 
 bool is_wide(const Prior& prior, double least_width) {
-  return prior.support().bounded() && prior.quantile(0.84) - prior.quantile(0.16) > least_width;
+  return prior.support().bounded() && 2 * prior.spread() > least_width;
 }
 
 // Lines of equal E^2 = Om volume + (1 - Om) dark(w) across the rectangle of the two priors.
@@ -32,13 +31,11 @@ struct Ridges {
   }
 };
 
-// Phi(coordinate) of the way from `lower` to `upper`, as for any bounded parameter.
+// Like any bounded parameter, but between bounds that move.
 template <class Dual>
 Dual between(const Dual& lower, const Dual& upper, const Dual& coordinate, Dual& log_jacobian) {
-  const Dual share(normal_cdf(coordinate.value()),
-                   normal_density(coordinate.value()) * coordinate.derivatives());
-  log_jacobian += log(upper - lower) - 0.5 * coordinate * coordinate - kLogSqrtTwoPi;
-  return lower + share * (upper - lower);
+  log_jacobian += log(upper - lower);
+  return lower + onto_support(coordinate, kUnitInterval, log_jacobian) * (upper - lower);
 }
 
 }  // namespace
@@ -61,7 +58,7 @@ void straighten_dark_energy_ridge(const Cosmology& cosmology, double typical_red
                                                const std::array<Dual, 2>& coordinates,
                                                std::array<Dual, 2>& outputs) -> Dual {
     Dual log_jacobian(-std::log(ridges.log_volume));
-    const Dual rate = between(Dual(rates.lower), Dual(rates.upper), coordinates[0], log_jacobian);
+    const Dual rate = onto_support(coordinates[0], rates, log_jacobian);
     const Dual om = between(ridges.end(rate, ridges.state.upper),
                             ridges.end(rate, ridges.state.lower), coordinates[1], log_jacobian);
     const Dual log_dark_part = log(rate - om * ridges.volume());
@@ -69,12 +66,14 @@ void straighten_dark_energy_ridge(const Cosmology& cosmology, double typical_red
     return log_jacobian - log_dark_part;
   };
 
-  const double rate = ridges.rate(matter.typical, state.typical);
-  const Interval line{ridges.end(rate, ridges.state.upper), ridges.end(rate, ridges.state.lower)};
-  const std::array start{normal_quantile((rate - rates.lower) / rates.width()),
-                         normal_quantile((matter.typical - line.lower) / line.width())};
-  parameters.add_chart(
-      make_chart<0, 2>({}, {cosmology.matter, *cosmology.equation_of_state}, start, map));
+  const std::array outputs{cosmology.matter, *cosmology.equation_of_state};
+  const auto inverse = [ridges, rates, outputs](const Vector& values) {
+    const double om = values[outputs[0]];
+    const double rate = ridges.rate(om, values[outputs[1]]);
+    const Interval line{ridges.end(rate, ridges.state.upper), ridges.end(rate, ridges.state.lower)};
+    return Vector{{coordinate_of(rate, rates), coordinate_of(om, line)}};
+  };
+  parameters.add_chart(make_chart<0, 2>({}, outputs, map, inverse));
 }
 
 }  // namespace candlefit

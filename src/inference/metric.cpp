@@ -92,6 +92,8 @@ Metric Metric::refined(const Matrix& draws, const Matrix& gradients) const {
   return Metric({position(draws.rowwise().mean()), map_->shape.factor * update.matrixL()});
 }
 
+double Metric::log_volume() const { return map_->shape.factor.diagonal().array().log().sum(); }
+
 double Metric::change_from(const Metric& other) const {
   const auto ratio =
       map_->shape.factor.diagonal().array() / other.map_->shape.factor.diagonal().array();

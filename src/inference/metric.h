@@ -26,6 +26,9 @@ class Metric {
   // The largest factor by which a conditional width differs between two metrics.
   [[nodiscard]] double change_from(const Metric& other) const;
 
+  // ln |d position / d whitened|
+  [[nodiscard]] double log_volume() const;
+
  private:
   struct Map;
   std::shared_ptr<const Map> map_;

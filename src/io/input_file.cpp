@@ -1,7 +1,7 @@
 #include "io/input_file.h"
 
 #include <fmt/ranges.h>
-#include <openssl/evp.h>
+#include <openssl/sha.h>
 #include <zlib.h>
 
 #include <array>
@@ -74,20 +74,19 @@ std::string read_text(const fs::path& path) {
   return text;
 }
 
-InputRecord fingerprint(const fs::path& path) {
-  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> hash(EVP_MD_CTX_new(),
-                                                                     EVP_MD_CTX_free);
-  if (EVP_DigestInit_ex(hash.get(), EVP_sha256(), nullptr) != 1) {
+std::string sha256(std::string_view bytes) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  if (SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data()) ==
+      nullptr) {
     throw std::runtime_error("OpenSSL offers no SHA-256");
   }
-  std::ifstream file(path, std::ios::binary);
-  std::vector<char> block(kBlockBytes);
-  while (file.read(block.data(), kBlockBytes).gcount() > 0) {
-    EVP_DigestUpdate(hash.get(), block.data(), file.gcount());
-  }
-  std::array<unsigned char, 32> digest{};
-  EVP_DigestFinal_ex(hash.get(), digest.data(), nullptr);
-  return {fs::canonical(path).string(), fmt::format("{:02x}", fmt::join(digest, ""))};
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+InputRecord fingerprint(const fs::path& path) {
+  std::string bytes(fs::file_size(path), '\0');
+  std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes));
+  return {fs::canonical(path).string(), sha256(bytes)};
 }
 
 }  // namespace candlefit

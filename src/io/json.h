@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <nlohmann/json.hpp>
 #include <string>
 
@@ -7,9 +8,9 @@ namespace candlefit {
 
 using Json = nlohmann::ordered_json;
 
-// Numbers that are not finite become null.
-inline std::string json_text(const Json& json) {
-  return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
-}
+// Numbers that are not finite become null. An indent of -1 gives one line.
+std::string json_text(const Json& json, int indent = 1);
+
+Json read_json(const std::filesystem::path& path);
 
 }  // namespace candlefit

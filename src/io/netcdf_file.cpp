@@ -7,6 +7,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/input_error.h"
+
 namespace candlefit {
 namespace {
 
@@ -85,5 +87,36 @@ NetcdfFile::Group NetcdfFile::add_group(const std::string& name) const {
 }
 
 void NetcdfFile::close() { check_netcdf(nc_close(std::exchange(id_, -1))); }
+
+NetcdfReader::NetcdfReader(const std::filesystem::path& path) : name_(path.string()) {
+  check(nc_open(std::filesystem::absolute(path).c_str(), NC_NOWRITE, &id_));
+}
+
+NetcdfReader::~NetcdfReader() { nc_close(id_); }
+
+void NetcdfReader::check(int status) const {
+  if (status != NC_NOERR) throw InputError("cannot read {}: {}", name_, nc_strerror(status));
+}
+
+NetcdfReader::Array NetcdfReader::read(const std::string& group,
+                                       const std::string& variable) const {
+  int group_id = 0;
+  int variable_id = 0;
+  int rank = 0;
+  check(nc_inq_grp_ncid(id_, group.c_str(), &group_id));
+  check(nc_inq_varid(group_id, variable.c_str(), &variable_id));
+  check(nc_inq_varndims(group_id, variable_id, &rank));
+  std::vector<int> dimensions(rank);
+  check(nc_inq_vardimid(group_id, variable_id, dimensions.data()));
+  Array array;
+  std::size_t size = 1;
+  for (const int dimension : dimensions) {
+    check(nc_inq_dimlen(group_id, dimension, &array.shape.emplace_back()));
+    size *= array.shape.back();
+  }
+  array.numbers.resize(size);
+  check(nc_get_var_double(group_id, variable_id, array.numbers.data()));
+  return array;
+}
 
 }  // namespace candlefit

@@ -54,4 +54,26 @@ class NetcdfFile {
   int id_ = -1;
 };
 
+// Faults are InputErrors.
+class NetcdfReader {
+ public:
+  struct Array {
+    std::vector<std::size_t> shape;
+    std::vector<double> numbers;  // in row-major order
+  };
+
+  explicit NetcdfReader(const std::filesystem::path& path);
+  NetcdfReader(const NetcdfReader&) = delete;
+  NetcdfReader& operator=(const NetcdfReader&) = delete;
+  ~NetcdfReader();
+
+  [[nodiscard]] Array read(const std::string& group, const std::string& variable) const;
+
+ private:
+  void check(int status) const;
+
+  std::string name_;
+  int id_ = -1;
+};
+
 }  // namespace candlefit

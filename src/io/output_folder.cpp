@@ -13,7 +13,25 @@
 
 namespace candlefit {
 
+namespace {
+
 namespace fs = std::filesystem;
+
+fs::path manifest_of(const fs::path& folder, std::string_view command) {
+  return folder / fmt::format(".candlefit-{}", command);
+}
+
+std::set<std::string> read_manifest(const fs::path& path) {
+  std::set<std::string> names;
+  std::ifstream manifest(path);
+  for (std::string name; std::getline(manifest, name);) {
+    // A manifest that came with somebody else's folder must not reach outside it.
+    if (!name.empty() && name[0] != '/' && name.find("..") == std::string::npos) names.insert(name);
+  }
+  return names;
+}
+
+}  // namespace
 
 OutputFolder::Lock::Lock(const fs::path& folder) {
   std::error_code error;
@@ -35,17 +53,11 @@ OutputFolder::Lock::~Lock() { close(descriptor_); }
 OutputFolder::OutputFolder(fs::path folder, std::string_view command,
                            std::vector<std::string> names)
     : folder_(std::move(folder)),
-      manifest_(folder_ / fmt::format(".candlefit-{}", command)),
+      manifest_(manifest_of(folder_, command)),
       staging_(folder_ / ".candlefit-partial"),
       names_(std::move(names)),
-      lock_(folder_) {
-  std::ifstream manifest(manifest_);
-  for (std::string name; std::getline(manifest, name);) {
-    // A manifest that came with somebody else's folder must not reach outside it.
-    if (!name.empty() && name[0] != '/' && name.find("..") == std::string::npos) {
-      earlier_.insert(name);
-    }
-  }
+      lock_(folder_),
+      earlier_(read_manifest(manifest_)) {
   refuse_to_overwrite();
   try {
     fs::remove_all(staging_);
@@ -92,7 +104,7 @@ void OutputFolder::record(const std::set<std::string>& names) const {
   fs::rename(staged(name), manifest_);
 }
 
-void OutputFolder::publish() {
+void OutputFolder::publish(std::initializer_list<std::string_view> outdated) {
   refuse_to_overwrite();
   // Claim both sets first, so that a kill at any moment leaves no file unaccounted for.
   std::set<std::string> both = earlier_;
@@ -100,6 +112,11 @@ void OutputFolder::publish() {
   record(both);
   fs::remove(folder_ / names_.back());
   for (const std::string& name : earlier_) fs::remove(folder_ / name);
+  for (const std::string_view command : outdated) {
+    for (const std::string& name : read_manifest(manifest_of(folder_, command)))
+      fs::remove(folder_ / name);
+    fs::remove(manifest_of(folder_, command));
+  }
   for (const std::string& name : names_) {
     fs::create_directories((folder_ / name).parent_path());
     fs::rename(staged(name), folder_ / name);

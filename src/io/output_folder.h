@@ -25,7 +25,8 @@ class OutputFolder {
   [[nodiscard]] std::filesystem::path staged(const std::string& name) const;
   void write(const std::string& name, std::string_view text) const;
 
-  void publish();
+  // Also removes the results of the `outdated` commands, which described the earlier ones.
+  void publish(std::initializer_list<std::string_view> outdated = {});
 
  private:
   class Lock {

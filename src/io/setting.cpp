@@ -108,6 +108,16 @@ double Setting::non_negative() const {
   return number();
 }
 
+double Setting::positive() const {
+  if (number() <= 0) fail_kind("more than zero");
+  return number();
+}
+
+std::string Setting::label() const {
+  const auto* digits = node_->value->as_integer();
+  return digits != nullptr ? std::to_string(digits->get()) : text();
+}
+
 std::int64_t Setting::integer(std::int64_t least, std::int64_t most) const {
   const auto* value = node_->value->as_integer();
   if (value == nullptr || value->get() < least || value->get() > most) {

@@ -43,6 +43,9 @@ class Setting {
   [[nodiscard]] bool flag() const;
   [[nodiscard]] double number() const;  // finite
   [[nodiscard]] double non_negative() const;
+  [[nodiscard]] double positive() const;
+  // Text, or a whole number that stands for its digits.
+  [[nodiscard]] std::string label() const;
   [[nodiscard]] std::int64_t integer(std::int64_t least, std::int64_t most) const;
   [[nodiscard]] std::string text() const;
   [[nodiscard]] DataPath existing_file() const;

@@ -13,7 +13,11 @@ namespace {
 int find_field(const std::vector<std::string>& names, const ColumnSpec& column) {
   for (const std::string_view alias : column.names) {
     for (std::size_t field = 0; field < names.size(); ++field) {
-      if (equal_ignoring_case(names[field], alias)) return static_cast<int>(field);
+      const bool follows = field > 0 && alias.find(' ') != std::string_view::npos;
+      if (equal_ignoring_case(follows ? names[field - 1] + " " + names[field] : names[field],
+                              alias)) {
+        return static_cast<int>(field);
+      }
     }
   }
   return TableHeader::kAbsent;
@@ -63,8 +67,10 @@ std::string TableHeader::fault(std::span<const ColumnSpec> columns) const {
       continue;
     }
     const std::string& name = names[field_of[k]];
-    const auto same = [&](const std::string& other) { return equal_ignoring_case(name, other); };
-    if (std::count_if(names.begin(), names.end(), same) > 1) {
+    const auto same = [&](std::string_view other) { return equal_ignoring_case(name, other); };
+    const bool by_its_own_name =
+        std::any_of(columns[k].names.begin(), columns[k].names.end(), same);
+    if (by_its_own_name && std::count_if(names.begin(), names.end(), same) > 1) {
       return fmt::format("two columns are named {} (case is ignored); rename one", name);
     }
   }

@@ -9,7 +9,8 @@ namespace candlefit {
 
 // A column that a reader wants.
 struct ColumnSpec {
-  std::vector<std::string_view> names;  // the usual one, then aliases in order of preference
+  // The usual one, then aliases in order of preference. "H sigma" is the sigma that follows H.
+  std::vector<std::string_view> names;
   bool needed = false;
 };
 

@@ -27,6 +27,11 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
 
 bool is_comment(std::string_view line) { return trimmed(line).starts_with('#'); }
 
+// A line of dashes, as under a header.
+bool is_rule(std::string_view line) {
+  return line.find_first_not_of("-= \t") == std::string_view::npos;
+}
+
 // What a failed download leaves in place of the data.
 std::string_view impostor(std::string_view text) {
   text = text.substr(0, 200);
@@ -143,7 +148,7 @@ bool TableReader::next() {
       if (header_.commented && header.complete) adopt(std::move(header));
       continue;
     }
-    if (!split_row(line)) continue;
+    if (is_rule(line) || !split_row(line)) continue;
     if (looks_like_header()) {
       adopt(TableHeader::parse(line, columns_));
     } else if (!header_.snana || is_snana_row()) {
@@ -184,6 +189,36 @@ std::optional<double> TableReader::optional_number(int column) {
     fail(column, fmt::format("'{}' is ambiguous: the file has both decimal points and decimal "
                              "commas; use one kind",
                              text));
+  }
+  return value;
+}
+
+std::optional<double> TableReader::known_number(int column) {
+  const std::optional<double> value = optional_number(column);
+  return value && is_missing_marker(*value) ? std::nullopt : value;
+}
+
+double TableReader::measured(int column, std::string& drop_reason) {
+  const double value = number(column);
+  if (is_missing_marker(value) && drop_reason.empty()) {
+    drop_reason = fmt::format("{} is {}, which marks a missing value", name(column), value);
+  }
+  return value;
+}
+
+double TableReader::measured_positive(int column, std::string& drop_reason) {
+  const double value = measured(column, drop_reason);
+  if (!drop_reason.empty()) return value;
+  if (value < 0) fail(column, fmt::format("{} is negative", value));
+  if (value == 0) drop_reason = fmt::format("{} is zero", name(column));
+  return value;
+}
+
+double TableReader::measured_within(int column, double least, double most,
+                                    std::string& drop_reason) {
+  const double value = measured(column, drop_reason);
+  if (drop_reason.empty() && (value < least || value > most)) {
+    drop_reason = fmt::format("{} is outside {} to {}", name(column), least, most);
   }
   return value;
 }

@@ -37,6 +37,13 @@ class TableReader {
   double number(int column);
   // Nothing if the column is absent, or the field is empty or says NaN, NA or the like.
   std::optional<double> optional_number(int column);
+  // Nothing also if it is one of SNANA's markers.
+  std::optional<double> known_number(int column);
+  // A marker is a failed measurement, which costs the row and not the run. So are a zero and a
+  // value out of range in the other two. The first such fault sets `drop_reason`.
+  double measured(int column, std::string& drop_reason);
+  double measured_positive(int column, std::string& drop_reason);
+  double measured_within(int column, double least, double most, std::string& drop_reason);
   // Nothing unless the field is a finite number; never an error.
   [[nodiscard]] std::optional<double> number_if_any(int column) const;
 

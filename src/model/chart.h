@@ -5,24 +5,34 @@
 #include <unsupported/Eigen/AutoDiff>
 #include <vector>
 
+#include "model/axis.h"
 #include "model/parameters.h"
 
 namespace candlefit {
 
+template <std::size_t kArguments>
+using DualNumber = Eigen::AutoDiffScalar<Eigen::Matrix<double, int{kArguments}, 1>>;
+
+// point_on_axis() for dual numbers.
+template <class Dual>
+Dual onto_support(const Dual& coordinate, const Interval& support, Dual& log_jacobian) {
+  const AxisPoint point = point_on_axis(coordinate.value(), support);
+  log_jacobian += Dual(point.log_jacobian, point.log_jacobian_slope * coordinate.derivatives());
+  return Dual(point.value, point.slope * coordinate.derivatives());
+}
+
 // Builds a Chart from a function of dual numbers, which supplies the derivatives:
-//   Dual map(const std::array<Dual, kInputs>& inputs, const std::array<Dual, kOutputs>&
-//              coordinates, std::array<Dual, kOutputs>& outputs)
+//   Dual map(const array<Dual, kInputs>& inputs, const array<Dual, kOutputs>& coordinates,
+//            array<Dual, kOutputs>& outputs)
 // The function sets the outputs and returns ln |d outputs / d coordinates|.
 template <std::size_t kInputs, std::size_t kOutputs, class Map>
 Chart make_chart(const std::array<Index, kInputs>& inputs,
-                 const std::array<Index, kOutputs>& outputs,
-                 const std::array<double, kOutputs>& start, Map map) {
+                 const std::array<Index, kOutputs>& outputs, Map map,
+                 std::function<Vector(const Vector& values)> inverse) {
   constexpr int kArguments = kInputs + kOutputs;
-  using Dual = Eigen::AutoDiffScalar<Eigen::Matrix<double, kArguments, 1>>;
-  Chart chart{{inputs.begin(), inputs.end()},
-              {outputs.begin(), outputs.end()},
-              {start.begin(), start.end()},
-              {}};
+  using Dual = DualNumber<kArguments>;
+  Chart chart{
+      {inputs.begin(), inputs.end()}, {outputs.begin(), outputs.end()}, {}, std::move(inverse)};
   chart.map = [map](const Vector& arguments, Vector& results, Matrix& derivatives) {
     std::array<Dual, kInputs> given;
     std::array<Dual, kOutputs> coordinates;
@@ -38,6 +48,46 @@ Chart make_chart(const std::array<Index, kInputs>& inputs,
     }
   };
   return chart;
+}
+
+// A Gaussian guess at a parameter, given others.
+template <class Dual>
+struct Guess {
+  Dual mean, sd;
+
+  // From a guess at the parameter's value to one at its coordinate, near the typical value.
+  [[nodiscard]] Guess for_coordinate_of(const Parameter& parameter) const {
+    const Interval& support = parameter.prior.support();
+    const double centre = coordinate_of(parameter.typical, support);
+    const double slope = point_on_axis(centre, support).slope;
+    return {centre + (mean - parameter.typical) / slope, sd / std::abs(slope)};
+  }
+};
+
+// Samples a parameter as so many standard deviations from guess(inputs), which is a Guess at its
+// usual coordinate. Any guess leaves the posterior as it is; a good one removes a funnel.
+template <std::size_t kInputs, class Function>
+void add_conditional_chart(Index output, const std::array<Index, kInputs>& inputs, Function guess,
+                           Parameters& parameters) {
+  if (!parameters.is_free(output)) return;
+  using Dual = DualNumber<kInputs + 1>;
+  const Interval support = parameters[output].prior.support();
+  const auto map = [guess, support](const std::array<Dual, kInputs>& given,
+                                    const std::array<Dual, 1>& coordinates,
+                                    std::array<Dual, 1>& outputs) {
+    const auto [mean, sd] = guess(given);
+    Dual log_jacobian = log(sd);
+    outputs[0] = onto_support(Dual(mean + sd * coordinates[0]), support, log_jacobian);
+    return log_jacobian;
+  };
+  const auto inverse = [=](const Vector& values) {
+    std::array<Dual, kInputs> given;
+    for (std::size_t k = 0; k < kInputs; ++k) given[k] = values[inputs[k]];
+    const auto [mean, sd] = guess(given);
+    return Vector::Constant(1,
+                            (coordinate_of(values[output], support) - mean.value()) / sd.value());
+  };
+  parameters.add_chart(make_chart<kInputs, 1>(inputs, {output}, map, inverse));
 }
 
 }  // namespace candlefit

@@ -1,66 +1,44 @@
 #include "model/coordinates.h"
 
-#include "numerics/normal.h"
-
 namespace candlefit {
-namespace {
-
-double coordinate_of(double value, const Interval& support) {
-  if (support.bounded()) return normal_quantile((value - support.lower) / support.width());
-  if (support.lower > -kInfinity) return std::log(value - support.lower);
-  return support.upper < kInfinity ? std::log(support.upper - value) : value;
-}
-
-}  // namespace
-
 Coordinates::Coordinates(const Parameters& parameters) : values_(parameters.typical_values()) {
   const std::vector<Index> free = parameters.free_indices();
-  start_.resize(std::ssize(free));
   std::vector<bool> charted(free.size());
   for (const Chart& chart : parameters.charts()) {
     const Index results = std::ssize(chart.outputs) + 1;
     const Index arguments = std::ssize(chart.inputs) + std::ssize(chart.outputs);
     ChartState& state = charts_.emplace_back(
         ChartState{chart, {}, Vector(arguments), Vector(results), Matrix(arguments, results)});
-    for (std::size_t k = 0; k < chart.outputs.size(); ++k) {
-      const Index coordinate = std::find(free.begin(), free.end(), chart.outputs[k]) - free.begin();
-      state.coordinates.push_back(coordinate);
-      start_[coordinate] = chart.start[k];
-      charted[coordinate] = true;
+    for (const Index output : chart.outputs) {
+      state.coordinates.push_back(std::find(free.begin(), free.end(), output) - free.begin());
+      charted[state.coordinates.back()] = true;
     }
   }
-  for (Index coordinate = 0; coordinate < start_.size(); ++coordinate) {
+  size_ = std::ssize(free);
+  for (Index coordinate = 0; coordinate < size_; ++coordinate) {
     if (charted[coordinate]) continue;
-    const Parameter& parameter = parameters[free[coordinate]];
-    axes_.push_back({coordinate, free[coordinate], parameter.prior.support()});
-    start_[coordinate] = coordinate_of(parameter.typical, parameter.prior.support());
+    axes_.push_back(
+        {coordinate, free[coordinate], parameters[free[coordinate]].prior.support(), {}});
   }
+  start_ = position_of(values_);
 }
 
-double Coordinates::move_axis(Axis& axis, double coordinate) {
-  const Interval& support = axis.support;
-  double& value = values_[axis.parameter];
-  if (support.bounded()) {
-    // The normal CDF, unlike the logistic, gives a parameter near its bound Gaussian tails.
-    value = support.lower + support.width() * normal_cdf(coordinate);
-    axis.slope = support.width() * normal_density(coordinate);
-    axis.log_jacobian_slope = -coordinate;
-    return std::log(support.width()) + normal_log_density(coordinate);
-  }
-  if (support == Interval{}) {
-    value = coordinate;
-    return 0;
-  }
-  const bool from_below = support.lower > -kInfinity;
-  axis.slope = from_below ? std::exp(coordinate) : -std::exp(coordinate);
-  axis.log_jacobian_slope = 1;
-  value = (from_below ? support.lower : support.upper) + axis.slope;
-  return coordinate;
+Vector Coordinates::position_of(const Vector& values) const {
+  Vector position(size_);
+  for (const Axis& axis : axes_)
+    position[axis.coordinate] = coordinate_of(values[axis.parameter], axis.support);
+  for (const ChartState& state : charts_)
+    position(state.coordinates) = state.chart.coordinates_of(values);
+  return position;
 }
 
 double Coordinates::move_to(const Vector& position) {
   double log_jacobian = 0;
-  for (Axis& axis : axes_) log_jacobian += move_axis(axis, position[axis.coordinate]);
+  for (Axis& axis : axes_) {
+    axis.point = point_on_axis(position[axis.coordinate], axis.support);
+    values_[axis.parameter] = axis.point.value;
+    log_jacobian += axis.point.log_jacobian;
+  }
   for (auto& [chart, coordinates, arguments, results, derivatives] : charts_) {
     Index k = 0;
     for (const Index input : chart.inputs) arguments[k++] = values_[input];
@@ -74,7 +52,8 @@ double Coordinates::move_to(const Vector& position) {
 }
 
 void Coordinates::pull_back(Vector& value_gradient, Vector& gradient) {
-  for (auto& [chart, coordinates, arguments, results, derivatives] : charts_) {
+  for (auto state = charts_.rbegin(); state != charts_.rend(); ++state) {
+    auto& [chart, coordinates, arguments, results, derivatives] = *state;
     Index k = 0;
     for (const Index output : chart.outputs) results[k++] = value_gradient[output];
     results[k] = 1;
@@ -85,7 +64,7 @@ void Coordinates::pull_back(Vector& value_gradient, Vector& gradient) {
   }
   for (const Axis& axis : axes_) {
     gradient[axis.coordinate] =
-        value_gradient[axis.parameter] * axis.slope + axis.log_jacobian_slope;
+        value_gradient[axis.parameter] * axis.point.slope + axis.point.log_jacobian_slope;
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "model/axis.h"
 #include "model/parameters.h"
 
 namespace candlefit {
@@ -12,6 +13,8 @@ class Coordinates {
  public:
   explicit Coordinates(const Parameters& parameters);
 
+  [[nodiscard]] Vector position_of(const Vector& values) const;
+  // That of the typical values.
   [[nodiscard]] const Vector& start() const { return start_; }
 
   // Sets values() and returns ln |d values / d position|.
@@ -27,8 +30,7 @@ class Coordinates {
   struct Axis {
     Index coordinate, parameter;
     Interval support;
-    double slope = 1;               // d value / d coordinate
-    double log_jacobian_slope = 0;  // d ln |slope| / d coordinate
+    AxisPoint point;
   };
   struct ChartState {
     Chart chart;
@@ -37,8 +39,7 @@ class Coordinates {
     Matrix derivatives;
   };
 
-  double move_axis(Axis& axis, double coordinate);
-
+  Index size_;
   std::vector<Axis> axes_;
   std::vector<ChartState> charts_;
   Vector start_, values_;

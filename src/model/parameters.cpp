@@ -48,6 +48,53 @@ Index Parameters::declare(Parameter parameter) {
   return entry->second;
 }
 
+void Parameters::add_derived(Derived derived) {
+  const auto varies = [this](Index index) { return is_free(index); };
+  if (std::any_of(derived.inputs.begin(), derived.inputs.end(), varies))
+    derived_.push_back(std::move(derived));
+}
+
+std::vector<PriorChoice> Parameters::frozen_priors() const {
+  std::vector<PriorChoice> choices;
+  choices.reserve(list_.size());
+  for (const Parameter& parameter : list_)
+    choices.push_back({parameter.name.full(), parameter.prior, "the analysis"});
+  return choices;
+}
+
+std::map<std::string, double> Parameters::by_name(const Vector& values) const {
+  std::map<std::string, double> named;
+  for (const auto& [name, index] : index_) named[name] = values[index];
+  for (const Derived& derived : derived_) named[derived.name.full()] = derived.value(values);
+  return named;
+}
+
+std::vector<std::string> Parameters::unnormalised_priors() const {
+  std::vector<std::string> names;
+  for (const auto& [name, index] : index_) {
+    if (!list_[index].prior.is_proper()) names.push_back(name);
+  }
+  for (const JointPrior& joint : joint_priors_) {
+    if (!joint.normalised) names.push_back(joint.name);
+  }
+  return names;
+}
+
+Vector Parameters::draw_from_priors(Random& random) const {
+  Vector values(size());
+  for (Index index = 0; index < size(); ++index) {
+    const auto& parameter = list_[index];
+    if (!parameter.prior.is_proper()) {
+      throw InputError(
+          "nothing can be drawn from the flat prior of {}; give {} a proper one in [priors]",
+          parameter.name.full(), parameter.name.base);
+    }
+    values[index] = parameter.prior.quantile(random.uniform());
+  }
+  for (const JointPrior& joint : joint_priors_) joint.redraw(values, random);
+  return values;
+}
+
 void Parameters::check_choices() const {
   for (const PriorChoice& choice : choices_) {
     const auto is_its_base = [&](const Parameter& p) { return p.name.base == choice.name; };

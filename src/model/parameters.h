@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "model/prior.h"
-#include "numerics/linear_algebra.h"
+#include "numerics/random.h"
 
 namespace candlefit {
 
@@ -36,18 +36,29 @@ struct Parameter {
 
 struct Derived {
   Name name;
+  std::vector<Index> inputs;
   std::function<double(const Vector& values)> value;
+};
+
+// A factor that ties the priors of several parameters together.
+struct JointPrior {
+  std::string name;
+  Term log_density;
+  bool normalised;
+  // Replaces those parameters by a draw from their joint prior.
+  std::function<void(Vector& values, Random& random)> redraw;
 };
 
 // Coordinates for a few parameters together, in which their posterior is closer to a Gaussian.
 // They must cover the support of the priors exactly once. See make_chart().
 struct Chart {
-  std::vector<Index> inputs;   // parameters that it reads, none of them the output of a chart
+  std::vector<Index> inputs;   // parameters that it reads; none is the output of a later chart
   std::vector<Index> outputs;  // free parameters that it sets
-  std::vector<double> start;   // coordinates near the outputs' typical values
   // arguments: inputs, then coordinates. results: outputs, then the log Jacobian.
   // derivatives: arguments x results.
   std::function<void(const Vector& arguments, Vector& results, Matrix& derivatives)> map;
+  // The inverse, from the values of all parameters.
+  std::function<Vector(const Vector& values)> coordinates_of;
 };
 
 // A prior from the analysis file, for one parameter or for all the elements of one.
@@ -66,9 +77,15 @@ class Parameters {
   // Returns the parameter's index. The user's choice of prior replaces the one given here.
   Index declare(Parameter parameter);
   void set_typical(Index index, double value) { list_[index].typical = value; }
-  void add_derived(Derived derived) { derived_.push_back(std::move(derived)); }
+  // Does nothing if all its inputs are fixed.
+  void add_derived(Derived derived);
   void add_chart(Chart chart) { charts_.push_back(std::move(chart)); }
-  void add_joint_prior(Term term) { joint_priors_.push_back(std::move(term)); }
+  void add_joint_prior(JointPrior prior) { joint_priors_.push_back(std::move(prior)); }
+
+  // The user's prior for this name, or null.
+  [[nodiscard]] const PriorChoice* choice_for(const Name& name) const;
+  // The priors as they stand, so that other data can be fitted under the very same ones.
+  [[nodiscard]] std::vector<PriorChoice> frozen_priors() const;
 
   // Call after the last declaration: refuses a prior that applied to nothing.
   void check_choices() const;
@@ -80,15 +97,20 @@ class Parameters {
   [[nodiscard]] bool is_free(Index index) const { return !list_[index].prior.is_fixed(); }
   [[nodiscard]] std::vector<Index> free_indices() const;
   [[nodiscard]] Vector typical_values() const;
+  // Of every parameter and every derived quantity.
+  [[nodiscard]] std::map<std::string, double> by_name(const Vector& values) const;
+  // The names of the priors that do not integrate to one.
+  [[nodiscard]] std::vector<std::string> unnormalised_priors() const;
+  // Throws an InputError if a prior is improper.
+  [[nodiscard]] Vector draw_from_priors(Random& random) const;
   // Throws an InputError that starts with `place` if there is no such parameter.
   [[nodiscard]] Index index_of(const std::string& name, const std::string& place) const;
 
   [[nodiscard]] const std::vector<Derived>& derived() const { return derived_; }
   [[nodiscard]] const std::vector<Chart>& charts() const { return charts_; }
-  [[nodiscard]] const std::vector<Term>& joint_priors() const { return joint_priors_; }
+  [[nodiscard]] const std::vector<JointPrior>& joint_priors() const { return joint_priors_; }
 
  private:
-  [[nodiscard]] const PriorChoice* choice_for(const Name& name) const;
   [[noreturn]] void fail_unknown(const std::string& name, const std::string& place) const;
 
   std::vector<PriorChoice> choices_;
@@ -96,7 +118,7 @@ class Parameters {
   std::map<std::string, Index> index_;
   std::vector<Derived> derived_;
   std::vector<Chart> charts_;
-  std::vector<Term> joint_priors_;
+  std::vector<JointPrior> joint_priors_;
 };
 
 }  // namespace candlefit

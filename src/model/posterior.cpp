@@ -26,7 +26,8 @@ Term Posterior::log_prior() const {
   for (const Index index : parameters.free_indices()) {
     priors.emplace_back(index, parameters[index].prior);
   }
-  std::vector<Term> terms = parameters.joint_priors();
+  std::vector<Term> terms;
+  for (const JointPrior& joint : parameters.joint_priors()) terms.push_back(joint.log_density);
   terms.emplace_back([priors = std::move(priors)](const Vector& values, Vector& gradient) {
     double sum = 0;
     for (const auto& [index, prior] : priors) {

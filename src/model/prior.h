@@ -57,6 +57,8 @@ class Prior {
   double log_density(double x, double& slope) const;
   // For a proper prior.
   [[nodiscard]] double quantile(double probability) const;
+  // Half its central 68% interval.
+  [[nodiscard]] double spread() const { return 0.5 * (quantile(0.84) - quantile(0.16)); }
 
  private:
   Prior(Family family, double location, double scale, Interval support);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -7,19 +9,47 @@
 #include "base/data_table.h"
 #include "base/provenance.h"
 #include "model/parameters.h"
-#include "numerics/random.h"
 
 namespace candlefit {
 
+// What was measured: a row for each object.
+struct Observations {
+  std::vector<std::string> objects;
+  std::vector<std::string> columns;
+  Matrix values;
+  Index modelled;  // the likelihood is a density of so many leading columns, given the rest
+};
+
+// What the checks look at. Under a good model the residuals of real data look like those of
+// replicates; they need not be standard normal.
+struct Residuals {
+  struct Series {
+    std::string name;
+    Vector values;  // for each object
+  };
+  std::vector<Series> pulls;       // residuals over their errors, the one that matters most first
+  std::vector<Series> covariates;  // along which the first should show no trend
+};
+
+// Surveys, say, or hosts.
+struct Groups {
+  std::vector<std::string> names;
+  std::vector<std::vector<Index>> members;
+};
+
 // Simulated data, as a user would bring them.
 struct SimulatedFiles {
-  struct File {
-    std::string name;
-    DataTable table;
-  };
-  std::vector<File> files;
+  std::vector<NamedTable> files;
   std::string section;  // of an analysis file that reads them
+
+  // Returns how the section should name the file.
+  std::string add(std::string name, DataTable table) {
+    return files.emplace_back(NamedTable{std::move(name), std::move(table)}).name;
+  }
 };
+
+// Gives up to so many evenly spaced posterior draws.
+using DrawSource = std::function<std::vector<Vector>(Index count)>;
 
 // One kind of data with its likelihood. A probe declares its parameters when it is made. All
 // `values` are those of every parameter of the model, and objects always come in table order.
@@ -27,26 +57,36 @@ class Probe {
  public:
   virtual ~Probe() = default;
 
-  // The name of its section in an analysis file.
   [[nodiscard]] virtual std::string name() const = 0;
-  // That section, with every default written out.
+  // Its section of an analysis file, with every default written out.
   [[nodiscard]] virtual std::string section() const = 0;
   [[nodiscard]] virtual const Provenance& provenance() const = 0;
+  [[nodiscard]] virtual Observations observations() const = 0;
 
   // With every normalising constant. It refers to the probe, which must outlive it.
   [[nodiscard]] virtual Term log_likelihood() const = 0;
   // Its share for each object.
   [[nodiscard]] virtual Vector pointwise(const Vector& values) const = 0;
 
-  // A row for each object: its name first, then what was measured.
-  [[nodiscard]] virtual DataTable observed() const = 0;
-  // A row for each object: what the posterior draws say about it.
-  [[nodiscard]] virtual DataTable describe_objects(std::span<const Vector> draws) const = 0;
+  // The tables that a fit adds to its run folder, and the names of their files.
+  [[nodiscard]] virtual std::vector<std::string> result_names() const = 0;
+  [[nodiscard]] virtual std::vector<DataTable> results(const DrawSource& draws) const = 0;
   // A row for each object: one draw of the values that the likelihood integrates out.
   [[nodiscard]] virtual DataTable draw_latents(const Vector& values, Random& random) const = 0;
 
-  // New measurements of the same objects, selection included.
+  // New measurements of the same objects, selection included: like Observations::values, and as
+  // files.
+  [[nodiscard]] virtual Matrix replicate(const Vector& values, Random& random) const = 0;
   [[nodiscard]] virtual SimulatedFiles simulate(const Vector& values, Random& random) const = 0;
+
+  // Of real or replicated measurements.
+  [[nodiscard]] virtual Residuals residuals(const Matrix& measured, const Vector& values) const = 0;
+  [[nodiscard]] virtual Groups groups() const = 0;
+
+  // The same model for these of its objects, which may repeat, with a row of `measured` for each.
+  [[nodiscard]] virtual std::unique_ptr<Probe> remade(std::span<const Index> objects,
+                                                      const Matrix& measured,
+                                                      Parameters& parameters) const = 0;
 };
 
 }  // namespace candlefit

@@ -32,10 +32,4 @@ void Random::fill_normal(Eigen::Ref<Vector> values) {
   for (double& value : values) value = normal();
 }
 
-Vector3 Random::normal3() {
-  Vector3 values;
-  fill_normal(values);
-  return values;
-}
-
 }  // namespace candlefit

@@ -8,7 +8,16 @@
 namespace candlefit {
 
 // What a stream is used for, so that one seed never serves two purposes with the same numbers.
-enum class Purpose : std::uint8_t { chain, design, truth, simulation, latents };
+enum class Purpose : std::uint8_t {
+  chain,
+  design,
+  truth,
+  simulation,
+  latents,
+  replicate,
+  evidence,
+  round
+};
 
 // A stream of random numbers that is the same with every standard library.
 class Random {
@@ -23,7 +32,6 @@ class Random {
   double normal_above(double bound);
 
   void fill_normal(Eigen::Ref<Vector> values);
-  Vector3 normal3();
 
  private:
   std::mt19937_64 engine_;

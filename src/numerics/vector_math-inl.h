@@ -29,6 +29,7 @@ inline constexpr int kLanes = static_cast<int>(hn::MaxLanes(Tag()));
 HWY_INLINE Pack all(double value) { return hn::Set(Tag(), value); }
 HWY_INLINE Pack load(const double& first) { return hn::Load(Tag(), &first); }
 HWY_INLINE void store(Pack value, double& first) { hn::Store(value, Tag(), &first); }
+HWY_INLINE double sum_of_lanes(Pack value) { return hn::GetLane(hn::SumOfLanes(Tag(), value)); }
 HWY_INLINE void add_to(double& first, Pack value) { store(load(first) + value, first); }
 HWY_INLINE void add_to(LaneSum& sum, Pack value) { add_to(sum.lanes[0], value); }
 
@@ -84,6 +85,18 @@ struct NormalCdf {
   Pack factor;
   Pack exponent;
   Pack log_slope;  // d ln Phi / dt
+
+  // `tail` is scaled_normal_tail(|t|), and `gaussian` is e^(-t^2/2).
+  static HWY_INLINE NormalCdf from(Pack t, Pack tail, Pack gaussian) {
+    const auto negative = t < all(0);
+    const Pack factor = hn::IfThenElse(negative, tail, all(1) - gaussian * tail);
+    const Pack density = all(kInverseSqrtTwoPi) * hn::IfThenElse(negative, all(1), gaussian);
+    return {factor, hn::IfThenElseZero(negative, all(-0.5) * t * t), density / factor};
+  }
+
+  static HWY_INLINE NormalCdf at(Pack t) {
+    return from(t, scaled_normal_tail(hn::Abs(t)), decay(all(-0.5) * t * t));
+  }
 };
 
 // The normal CDF of up to kSize values. Its two slow parts have a loop each: the processor
@@ -104,13 +117,7 @@ struct NormalCdfBatch {
   }
 
   [[nodiscard]] HWY_INLINE NormalCdf at(int i) const {
-    const Pack t = load(arguments[i]);
-    const Pack tail = load(tails[i]);
-    const Pack gaussian = load(gaussians[i]);
-    const auto negative = t < all(0);
-    const Pack factor = hn::IfThenElse(negative, tail, all(1) - gaussian * tail);
-    const Pack density = all(kInverseSqrtTwoPi) * hn::IfThenElse(negative, all(1), gaussian);
-    return {factor, hn::IfThenElseZero(negative, all(-0.5) * t * t), density / factor};
+    return NormalCdf::from(load(arguments[i]), load(tails[i]), load(gaussians[i]));
   }
 };
 
@@ -133,6 +140,27 @@ struct LogSum {
   [[nodiscard]] HWY_INLINE Pack value() const {
     const auto whole = hn::BitCast(hn::RebindToSigned<Tag>(), binary_exponent);
     return hn::Log(Tag(), mantissa) + all(std::numbers::ln2) * hn::ConvertTo(Tag(), whole);
+  }
+};
+
+// The logarithm of a product of likelihoods, each given as e^exponent / sqrt(squared_norm).
+struct LikelihoodSum {
+  Pack exponents;
+  LogSum log_norms;
+
+  static HWY_INLINE LikelihoodSum empty() { return {all(0), LogSum::empty()}; }
+
+  // `present` is 1 in the lanes that count and 0 in the rest.
+  HWY_INLINE void add(Pack present, Pack exponent, Pack squared_norm) {
+    const Pack norm = hn::IfThenElse(present > all(0), squared_norm, all(1));
+    // LogSum would turn a NaN or a negative number into a finite one.
+    const auto sound = hn::And(norm > all(1e-300), norm < all(1e300));
+    exponents = exponents + hn::IfThenElse(sound, present * exponent, all(kNaN));
+    log_norms.add_log_of(norm);
+  }
+
+  [[nodiscard]] HWY_INLINE double total() const {
+    return sum_of_lanes(exponents - all(0.5) * log_norms.value());
   }
 };
 

@@ -6,6 +6,8 @@
 
 #include "base/input_error.h"
 #include "base/text.h"
+#include "probes/cepheids/mock_design.h"
+#include "probes/cepheids/probe.h"
 #include "probes/supernovae/mock_design.h"
 #include "probes/supernovae/probe.h"
 #include "probes/supernovae/read_sample.h"
@@ -35,14 +37,21 @@ SamplerSettings read_sampler(const Setting& section) {
 Analysis Analysis::read(const std::string& input) {
   Analysis analysis;
   analysis.source = input;
+  analysis.supernovae.emplace();
+  if (input.empty()) return analysis;
   const DataPath path = DataPath::resolve(input, {}, "the command line");
   if (!equal_ignoring_case(path.file.extension().string(), ".toml")) {
-    analysis.supernovae.tables = {path};
+    analysis.supernovae->tables = {path};
     return analysis;
   }
   const Setting root = Setting::parse_file(path.file);
-  root.allow_only({"cosmology", "supernovae", "priors", "sampler"});
+  root.allow_only({"cosmology", "supernovae", "cepheids", "priors", "sampler"});
+  if (const auto section = root.find("cepheids")) {
+    analysis.cepheids = cepheids::Settings::read(*section);
+    if (!root.find("supernovae")) analysis.supernovae.reset();
+  }
   if (const auto section = root.find("cosmology")) {
+    if (!analysis.supernovae) section->fail("cosmology cannot apply without supernovae");
     section->allow_only({"model"});
     if (const auto key = section->find("model")) {
       analysis.cosmology = key->choice<CosmologyModel>(kCosmologyNames);
@@ -56,21 +65,34 @@ Analysis Analysis::read(const std::string& input) {
   return analysis;
 }
 
+bool Analysis::lacks_a_table() const {
+  return (supernovae && supernovae->tables.empty()) ||
+         (cepheids && !cepheids->table && !cepheids->milky_way);
+}
+
 Posterior make_posterior(const Analysis& analysis, std::optional<MockRequest> mock) {
-  supernovae::Sample sample;
-  if (!analysis.supernovae.tables.empty()) {
-    sample = supernovae::read_sample(analysis.supernovae);
-  } else if (mock) {
-    Random random(mock->seed, Purpose::design);
-    sample = supernovae::mock_design(mock->size, random);
-  } else {
-    throw InputError("{} names no data: it needs a [supernovae] section with the key 'table'",
-                     analysis.source);
+  if (!mock && analysis.lacks_a_table()) {
+    throw InputError(
+        "{} lacks data: it needs [supernovae] or [cepheids], each with the key 'table'",
+        analysis.source);
   }
+  Random random(mock ? mock->seed : 0, Purpose::design);
   Posterior posterior{Parameters(analysis.priors), {}};
-  const Cosmology cosmology = Cosmology::declare(analysis.cosmology, posterior.parameters);
-  posterior.probes.push_back(supernovae::make_probe(analysis.supernovae, std::move(sample),
-                                                    cosmology, posterior.parameters));
+  if (const auto& settings = analysis.supernovae) {
+    supernovae::Sample sample = settings->tables.empty()
+                                    ? supernovae::mock_design(mock->size, random)
+                                    : supernovae::read_sample(*settings);
+    posterior.probes.push_back(supernovae::make_probe(*settings, std::move(sample),
+                                                      analysis.cosmology, posterior.parameters));
+  }
+  if (const auto& settings = analysis.cepheids) {
+    std::optional<cepheids::Sample> made_up;
+    if (!settings->table && !settings->milky_way)
+      made_up = cepheids::mock_design(mock->size, random);
+    for (auto& probe : cepheids::make_probes(*settings, std::move(made_up), posterior.parameters)) {
+      posterior.probes.push_back(std::move(probe));
+    }
+  }
   posterior.parameters.check_choices();
   return posterior;
 }
@@ -78,10 +100,11 @@ Posterior make_posterior(const Analysis& analysis, std::optional<MockRequest> mo
 std::string analysis_text(const Analysis& analysis, const std::vector<std::string>& sections,
                           const Parameters& parameters) {
   const SamplerSettings& sampler = analysis.sampler;
+  const std::string_view model = kCosmologyNames[static_cast<std::size_t>(analysis.cosmology)];
   return fmt::format(
-      "[cosmology]\nmodel = \"{}\"\n\n{}\n{}\n[sampler]\nseed = {}\nchains = {}\ndraws = {}\n",
-      kCosmologyNames[static_cast<std::size_t>(analysis.cosmology)], fmt::join(sections, "\n"),
-      priors_section(parameters), sampler.seed, sampler.chains,
+      "{}{}\n{}\n[sampler]\nseed = {}\nchains = {}\ndraws = {}\n",
+      analysis.supernovae ? fmt::format("[cosmology]\nmodel = \"{}\"\n\n", model) : "",
+      fmt::join(sections, "\n"), priors_section(parameters), sampler.seed, sampler.chains,
       sampler.draws ? fmt::to_string(*sampler.draws) : "\"auto\"");
 }
 

@@ -7,6 +7,7 @@
 #include "cosmology/cosmology.h"
 #include "inference/sampler_settings.h"
 #include "model/posterior.h"
+#include "probes/cepheids/settings.h"
 #include "probes/supernovae/settings.h"
 
 namespace candlefit {
@@ -15,15 +16,19 @@ namespace candlefit {
 struct Analysis {
   std::string source;  // its path, for messages
   CosmologyModel cosmology = CosmologyModel::flat_lcdm;
-  supernovae::Settings supernovae;
+  std::optional<supernovae::Settings> supernovae;
+  std::optional<cepheids::Settings> cepheids;
   std::vector<PriorChoice> priors;
   SamplerSettings sampler;
 
   // `input` is an analysis file (.toml), or a supernova table to be fitted with the defaults.
+  // Without any input, or without a section for data, it is about supernovae and has no table.
   static Analysis read(const std::string& input);
+
+  [[nodiscard]] bool lacks_a_table() const;
 };
 
-// Made-up surveys that stand in for a missing table, in simulations.
+// Made-up data that stand in for a missing table, in simulations.
 struct MockRequest {
   std::size_t size;
   std::uint64_t seed;

@@ -31,35 +31,12 @@ void tabulate(const std::vector<Chain>& chains, const Parameters& parameters, Fi
 
 }  // namespace
 
-Vector Fit::values_at(Index draw, const Parameters& parameters) const {
-  Vector values = parameters.typical_values();
-  for (std::size_t k = 0; k < quantities.size(); ++k) {
-    if (const auto index = quantities[k].parameter) values[*index] = draws[k](draw);
-  }
-  return values;
-}
-
-std::vector<Vector> Fit::thinned(Index count, const Parameters& parameters) const {
-  count = std::min(count, log_posterior.size());
-  std::vector<Vector> values;
-  values.reserve(count);
-  for (Index k = 0; k < count; ++k) {
-    values.push_back(values_at(k * log_posterior.size() / count, parameters));
-  }
-  return values;
-}
-
 Fit fit_posterior(const Posterior& posterior, const SamplerSettings& settings, Progress& progress) {
   const Parameters& parameters = posterior.parameters;
   Fit fit;
-  for (const Index index : parameters.free_indices()) {
-    fit.quantities.push_back({parameters[index].name, index});
-  }
-  const auto free_count = std::ssize(fit.quantities);
+  fit.quantities = quantities_of(parameters);
+  const auto free_count = std::ssize(parameters.free_indices());
   if (free_count == 0) throw InputError("every parameter is fixed, so there is nothing to fit");
-  for (const Derived& derived : parameters.derived()) {
-    fit.quantities.push_back({derived.name, std::nullopt});
-  }
 
   const LogDensity density = posterior.log_density();
   const Vector start = Coordinates(parameters).start();

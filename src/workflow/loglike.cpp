@@ -34,8 +34,7 @@ std::string log_likelihood_report(const Posterior& posterior, const std::filesys
                  {"gradient", Json::object()}};
   for (const auto& probe : posterior.probes) {
     for (const double term : probe->pointwise(values)) report["pointwise"].push_back(term);
-    const DataTable observed = probe->observed();
-    for (const std::string& name : observed.texts(0)) report["objects"].push_back(name);
+    for (const std::string& name : probe->observations().objects) report["objects"].push_back(name);
   }
   for (const Index index : parameters.free_indices()) {
     report["gradient"][parameters[index].name.full()] = gradient[index];

@@ -1,7 +1,6 @@
 #include "workflow/point.h"
 
 #include "base/input_error.h"
-#include "io/input_file.h"
 #include "io/json.h"
 
 namespace candlefit {
@@ -9,13 +8,7 @@ namespace candlefit {
 std::map<Index, double> read_point(const std::filesystem::path& path,
                                    const Parameters& parameters) {
   const std::string file = path.string();
-  Json json;
-  try {
-    json = Json::parse(read_text(path));
-  } catch (const Json::exception& error) {
-    const std::string_view message = error.what();  // starts with the library's own code
-    throw InputError("{}:{}", file, message.substr(message.find(']') + 1));
-  }
+  const Json json = read_json(path);
   if (!json.is_object()) throw InputError("{} must map parameter names to numbers", file);
 
   std::map<Index, double> point;

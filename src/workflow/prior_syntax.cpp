@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 #include "io/unicode.h"
 
@@ -98,24 +97,11 @@ std::string prior_text(const Parameter& parameter) {
 }
 
 std::string priors_section(const Parameters& parameters) {
-  // The prior that all elements of a name share, or an empty text if they differ.
-  std::map<std::string, std::string> shared;
-  for (const Parameter& parameter : parameters) {
-    const std::string text = prior_text(parameter);
-    std::string& common = shared.try_emplace(parameter.name.base, text).first->second;
-    if (common != text) common.clear();
-  }
   std::string section = "[priors]\n";
   for (const Parameter& parameter : parameters) {
-    const auto entry = shared.find(parameter.name.base);
-    if (entry == shared.end()) continue;
-    if (entry->second.empty()) {
-      section +=
-          fmt::format("{} = {}\n", string_literal(parameter.name.full()), prior_text(parameter));
-    } else {
-      section += fmt::format("{} = {}\n", entry->first, entry->second);
-      shared.erase(entry);
-    }
+    const Name& name = parameter.name;
+    section += fmt::format("{} = {}\n", name.element ? string_literal(name.full()) : name.base,
+                           prior_text(parameter));
   }
   return section;
 }

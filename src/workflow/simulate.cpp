@@ -6,21 +6,18 @@
 #include "workflow/point.h"
 
 namespace candlefit {
-namespace {
 
-Vector choose_truth(const Posterior& posterior, const SimulationRequest& request) {
+Vector usual_truth(const Posterior& posterior, const std::map<Index, double>& chosen,
+                   Random& random) {
   const Parameters& parameters = posterior.parameters;
   Vector truth = parameters.typical_values();
-  Random random(request.seed, Purpose::truth);
   for (Index index = 0; index < parameters.size(); ++index) {
     const Parameter& parameter = parameters[index];
     if (parameter.drawn_in_simulations && parameter.prior.is_proper()) {
       truth[index] = parameter.prior.quantile(random.uniform());
     }
   }
-  if (request.truth) {
-    for (const auto& [index, value] : read_point(*request.truth, parameters)) truth[index] = value;
-  }
+  for (const auto& [index, value] : chosen) truth[index] = value;
   Vector gradient = Vector::Zero(parameters.size());
   if (!std::isfinite(posterior.log_likelihood()(truth, gradient))) {
     throw InputError("the true values are impossible; {}", kImpossibleHint);
@@ -28,27 +25,29 @@ Vector choose_truth(const Posterior& posterior, const SimulationRequest& request
   return truth;
 }
 
-}  // namespace
-
 std::vector<std::string> simulate_to_folder(const Analysis& analysis,
                                             const SimulationRequest& request,
                                             const std::filesystem::path& folder) {
-  if (request.size && !analysis.supernovae.tables.empty()) {
+  if (request.size && !analysis.lacks_a_table()) {
     throw InputError("--size cannot apply: {} gives a table, and each of its rows is simulated",
                      analysis.source);
   }
   const Posterior posterior = make_posterior(
       analysis, MockRequest{request.size.value_or(SimulationRequest::kDefaultSize), request.seed});
-  const Vector truth = choose_truth(posterior, request);
+  Random of_truth(request.seed, Purpose::truth);
+  const Vector truth = usual_truth(
+      posterior,
+      request.truth ? read_point(*request.truth, posterior.parameters) : std::map<Index, double>(),
+      of_truth);
 
   Random random(request.seed, Purpose::simulation);
-  std::vector<SimulatedFiles::File> files;
+  std::vector<NamedTable> files;
   std::vector<std::string> sections;
   std::vector<std::string> names;
   for (const auto& probe : posterior.probes) {
     SimulatedFiles simulated = probe->simulate(truth, random);
     sections.push_back(std::move(simulated.section));
-    for (SimulatedFiles::File& file : simulated.files) {
+    for (NamedTable& file : simulated.files) {
       names.push_back(file.name);
       files.push_back(std::move(file));
     }

@@ -13,9 +13,13 @@ struct SimulationRequest {
   static constexpr std::size_t kDefaultSize = 1000;
 
   std::uint64_t seed = 1;
-  std::optional<std::size_t> size;  // of the made-up surveys, if the analysis names no table
+  std::optional<std::size_t> size;  // of the made-up data, if the analysis names no table
   std::optional<std::filesystem::path> truth;
 };
+
+// The chosen values, draws for the other nuisances, and typical values for the rest.
+Vector usual_truth(const Posterior& posterior, const std::map<Index, double>& chosen,
+                   Random& random);
 
 // Writes simulated tables, truth.json and an analysis file for them. Returns the files' names.
 std::vector<std::string> simulate_to_folder(const Analysis& analysis,

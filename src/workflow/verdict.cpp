@@ -67,7 +67,7 @@ std::string divergence_suspect(const Fit& fit) {
 }
 
 void judge_trajectories(const Fit& fit, Verdict& verdict) {
-  const Index total = fit.log_posterior.size();
+  const Index total = fit.total_draws();
   if (const int count = fit.run.attempts.back().divergences; count > 0) {
     const bool rare = count < kMaxDivergenceRate * static_cast<double>(total);
     (rare ? verdict.warnings : verdict.failures)

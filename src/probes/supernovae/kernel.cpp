@@ -205,24 +205,10 @@ HWY_INLINE void sum_curve_gradient(const Tile& tile, const Column& ordinary, con
   }
 }
 
-HWY_INLINE void sum_log_likelihood(const Tile& tile, const Scratch& scratch, Pack& exponents,
-                                   LogSum& log_norms) {
-  for (int i = 0; i < tile.count; i += kLanes) {
-    const Pack present = load(tile.present[i]);
-    const Pack norm = hn::IfThenElse(present > all(0), load(scratch.squared_norm[i]), all(1));
-    // LogSum would turn a NaN or a negative number into a finite one.
-    const auto sound = hn::And(norm > all(1e-300), norm < all(1e300));
-    exponents = exponents + hn::IfThenElse(sound, present * load(scratch.exponent[i]), all(kNaN));
-    log_norms.add_log_of(norm);
-  }
-}
-
 void record_terms(const Tile& tile, const Column& ordinary, const Scratch& scratch,
                   ObjectTerms& terms) {
   for (int i = 0; i < tile.count; ++i) {
-    terms.log_likelihood[tile.first_object + i] =
-        scratch.exponent[i] - 0.5 * std::log(scratch.squared_norm[i]);
-    terms.outlier_probability[tile.first_object + i] = std::max(1 - ordinary[i], 0.0);
+    terms.set(tile.first_object + i, scratch.exponent[i], scratch.squared_norm[i], 1 - ordinary[i]);
   }
 }
 
@@ -239,8 +225,7 @@ void store_logarithms(const Efficiency<kCurve>& efficiency, Tile& tile) {
 double evaluate_tiles(const KernelData& data, std::span<const Tile> tiles,
                       const double* coefficients, LaneSum* sums, ObjectTerms* terms) {
   Scratch scratch;
-  Pack exponents = all(0);
-  LogSum log_norms = LogSum::empty();
+  LikelihoodSum likelihood = LikelihoodSum::empty();
   const double fraction = coefficients[slot::kOutlierFraction];
   const bool outliers = data.outliers;
   for (const Tile& tile : tiles) {
@@ -252,7 +237,10 @@ double evaluate_tiles(const KernelData& data, std::span<const Tile> tiles,
     }
     if (outliers) outlier_pass(tile, fraction, scratch);
     const Column& ordinary = outliers ? scratch.ordinary : tile.present;
-    sum_log_likelihood(tile, scratch, exponents, log_norms);
+    for (int i = 0; i < tile.count; i += kLanes) {
+      likelihood.add(load(tile.present[i]), load(scratch.exponent[i]),
+                     load(scratch.squared_norm[i]));
+    }
     if (terms != nullptr) record_terms(tile, ordinary, scratch, *terms);
 
     if (tile.curve == Curve::none) {
@@ -265,7 +253,7 @@ double evaluate_tiles(const KernelData& data, std::span<const Tile> tiles,
     if (tile.fitted_curve) sum_curve_gradient(tile, ordinary, scratch, sums);
     pull_back_offsets(data, tile, scratch.offset, sums);
   }
-  return hn::GetLane(hn::SumOfLanes(Tag(), exponents - all(0.5) * log_norms.value()));
+  return likelihood.total();
 }
 
 void tabulate_efficiency(Tile& tile, const double* coefficients) {

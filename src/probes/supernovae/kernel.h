@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "numerics/panel_matrix.h"
+#include "probes/object_terms.h"
 #include "probes/supernovae/curve.h"
 
 namespace candlefit::supernovae {
@@ -57,12 +58,6 @@ struct KernelData {
   PanelMatrix systematics;  // its columns are slots
   int distance_terms = 0;
   bool outliers = false;
-};
-
-// Results for each supernova, in the kernel's order.
-struct ObjectTerms {
-  std::vector<double> log_likelihood;
-  std::vector<double> outlier_probability;
 };
 
 // Returns the log-likelihood of some of the data's tiles, or NaN, and adds its gradient to

@@ -84,44 +84,21 @@ constexpr double kMaxFrameShift = 0.02;  // 6,000 km/s between zHEL and zHD
 // No fit of (mB, x1, c) lies outside these. Even the outliers' Gaussian would let one pull hard.
 constexpr std::array<std::array<double, 2>, 3> kFitLimits = {{{3, 40}, {-20, 20}, {-5, 5}}};
 
-// An optional column's value, unless it is missing in any of the usual ways.
-std::optional<double> known(TableReader& table, int column) {
-  const std::optional<double> value = table.optional_number(column);
-  return value && is_missing_marker(*value) ? std::nullopt : value;
-}
-
-// A marker in a needed column is a failed fit, which costs the row and not the run.
-double needed(TableReader& table, int column, Row& row) {
-  const double value = table.number(column);
-  if (is_missing_marker(value) && row.drop_reason.empty()) {
-    row.drop_reason =
-        fmt::format("{} is {}, which marks a missing value", table.name(column), value);
-  }
-  return value;
-}
-
-double needed_positive(TableReader& table, int column, Row& row) {
-  const double value = needed(table, column, row);
-  if (!row.drop_reason.empty()) return value;
-  if (value < 0) table.fail(column, fmt::format("{} is negative", value));
-  if (value == 0) row.drop_reason = fmt::format("{} is zero", table.name(column));
-  return value;
-}
-
 Matrix3 read_covariance(TableReader& table, Row& row) {
   Matrix3 covariance;
   for (int k = 0; k < 3; ++k) {
-    covariance(k, k) = square(needed_positive(table, kMagnitudeError + k, row));
+    covariance(k, k) = square(table.measured_positive(kMagnitudeError + k, row.drop_reason));
   }
-  covariance(1, 2) = needed(table, kCovStretchColour, row);
+  covariance(1, 2) = table.measured(kCovStretchColour, row.drop_reason);
   if (table.has(kCovMagnitudeStretch) && table.has(kCovMagnitudeColour)) {
-    covariance(0, 1) = needed(table, kCovMagnitudeStretch, row);
-    covariance(0, 2) = needed(table, kCovMagnitudeColour, row);
+    covariance(0, 1) = table.measured(kCovMagnitudeStretch, row.drop_reason);
+    covariance(0, 2) = table.measured(kCovMagnitudeColour, row.drop_reason);
   } else if (table.has(kAmplitude) && table.has(kCovStretchAmplitude) &&
              table.has(kCovColourAmplitude)) {
-    const double slope = -2.5 / (std::numbers::ln10 * needed_positive(table, kAmplitude, row));
-    covariance(0, 1) = slope * needed(table, kCovStretchAmplitude, row);
-    covariance(0, 2) = slope * needed(table, kCovColourAmplitude, row);
+    const double slope =
+        -2.5 / (std::numbers::ln10 * table.measured_positive(kAmplitude, row.drop_reason));
+    covariance(0, 1) = slope * table.measured(kCovStretchAmplitude, row.drop_reason);
+    covariance(0, 2) = slope * table.measured(kCovColourAmplitude, row.drop_reason);
   } else {
     table.fail_header(
         "the header needs either COV_mB_x1 and COV_mB_c, or x0, COV_x1_x0 and "
@@ -131,17 +108,17 @@ Matrix3 read_covariance(TableReader& table, Row& row) {
 }
 
 double read_high_mass(TableReader& table) {
-  if (const auto probability = known(table, kHighMass)) {
+  if (const auto probability = table.known_number(kHighMass)) {
     if (*probability < 0 || *probability > 1) {
       table.fail(kHighMass, fmt::format("{} is not a probability", *probability));
     }
     return *probability;
   }
-  const std::optional<double> mass = known(table, kHostMass);
+  const std::optional<double> mass = table.known_number(kHostMass);
   if (!mass || *mass <= 0) return 0.5;
   if (*mass > 20) table.fail(kHostMass, fmt::format("{} is not log10 of a mass in suns", *mass));
   const double excess = *mass - kMassStepLogMass;
-  const double error = known(table, kHostMassError).value_or(0);
+  const double error = table.known_number(kHostMassError).value_or(0);
   if (error > 0) return normal_cdf(excess / error);
   if (excess == 0) return 0.5;
   return excess > 0 ? 1 : 0;
@@ -149,12 +126,12 @@ double read_high_mass(TableReader& table) {
 
 void read_redshifts(TableReader& table, Row& row) {
   Supernova& supernova = row.supernova;
-  supernova.redshift = needed(table, kRedshift, row);
+  supernova.redshift = table.measured(kRedshift, row.drop_reason);
   if (supernova.redshift > kMaxRedshift) {
     table.fail(kRedshift,
                fmt::format("{} is no supernova's redshift; is it in km/s?", supernova.redshift));
   }
-  const double helio = known(table, kHelioRedshift).value_or(0);
+  const double helio = table.known_number(kHelioRedshift).value_or(0);
   supernova.helio_redshift = helio == 0 ? supernova.redshift : helio;
   const double difference = std::abs(supernova.helio_redshift - supernova.redshift);
   if (row.drop_reason.empty() && difference > kMaxFrameShift * (1 + supernova.redshift)) {
@@ -171,20 +148,16 @@ void read_measurements(TableReader& table, Row& row) {
   Supernova& supernova = row.supernova;
   read_redshifts(table, row);
   for (int k = 0; k < 3; ++k) {
-    const double value = supernova.fit[k] = needed(table, kMagnitude + k, row);
-    if (const auto [least, most] = kFitLimits[k];
-        row.drop_reason.empty() && (value < least || value > most)) {
-      row.drop_reason =
-          fmt::format("{} is outside {} to {}", table.name(kMagnitude + k), least, most);
-    }
+    supernova.fit[k] =
+        table.measured_within(kMagnitude + k, kFitLimits[k][0], kFitLimits[k][1], row.drop_reason);
   }
-  supernova.fit[0] -= known(table, kBiasCorrection).value_or(0);
+  supernova.fit[0] -= table.known_number(kBiasCorrection).value_or(0);
   supernova.covariance = read_covariance(table, row);
   supernova.high_mass = read_high_mass(table);
   if (table.has(kSelectionOffset))
-    supernova.selection_offset = needed(table, kSelectionOffset, row);
+    supernova.selection_offset = table.measured(kSelectionOffset, row.drop_reason);
   if (table.has(kSelectionColour))
-    supernova.selection_colour = needed(table, kSelectionColour, row);
+    supernova.selection_colour = table.measured(kSelectionColour, row.drop_reason);
 }
 
 // These columns only help to spot aliases, so nothing in them is an error.
@@ -224,7 +197,7 @@ void read_light_curves(const std::filesystem::path& file, const std::string& def
     row.survey = table.has(kSurvey) ? table.text(kSurvey) : default_survey;
     row.sighting = read_sighting(table);
     for (const int flag : {kCutMask, kFitErrorFlag}) {
-      if (const double value = known(table, flag).value_or(0); value != 0) {
+      if (const double value = table.known_number(flag).value_or(0); value != 0) {
         row.drop_reason = fmt::format("{} is {}, not 0", table.name(flag), value);
       }
     }

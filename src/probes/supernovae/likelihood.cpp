@@ -132,17 +132,11 @@ Term Likelihood::term() const {
 }
 
 ObjectTerms Likelihood::object_terms(const Vector& values) const {
-  const std::vector<std::size_t>& order = packed_.order;
-  ObjectTerms packed{std::vector<double>(order.size()), std::vector<double>(order.size())};
+  ObjectTerms terms(packed_.order.size());
   Workspace scratch = workspace();
   set_coefficients(values, model_.distances.expand(values), scratch.coefficients);
-  run_kernel(scratch, &packed);
-  ObjectTerms terms = packed;
-  for (std::size_t k = 0; k < order.size(); ++k) {
-    terms.log_likelihood[order[k]] = packed.log_likelihood[k];
-    terms.outlier_probability[order[k]] = packed.outlier_probability[k];
-  }
-  return terms;
+  run_kernel(scratch, &terms);
+  return terms.in_table_order(packed_.order);
 }
 
 }  // namespace candlefit::supernovae

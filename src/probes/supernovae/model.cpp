@@ -2,25 +2,12 @@
 
 #include <algorithm>
 
-#include "base/input_error.h"
-#include "base/text.h"
 #include "cosmology/ridge_chart.h"
 #include "numerics/quantile.h"
+#include "probes/grouping.h"
 
 namespace candlefit::supernovae {
 namespace {
-
-double max_redshift(const Sample& sample) {
-  double most = 0;
-  for (const Supernova& supernova : sample.objects) most = std::max(most, supernova.redshift);
-  return most;
-}
-
-double mean_redshift(const Sample& sample) {
-  double sum = 0;
-  for (const Supernova& supernova : sample.objects) sum += supernova.redshift;
-  return sum / static_cast<double>(sample.objects.size());
-}
 
 // Where every host is alike, an evolving step could only mimic cosmology.
 std::optional<Model::MassStep> declare_mass_step(const Sample& sample, Parameters& parameters) {
@@ -33,11 +20,10 @@ std::optional<Model::MassStep> declare_mass_step(const Sample& sample, Parameter
                                                  .prior = Prior::uniform(0, 1),
                                                  .typical = 0.5,
                                                  .fills_its_prior = true})};
-  if (parameters.is_free(step.local) || parameters.is_free(step.ratio)) {
-    parameters.add_derived({{"delta_inf"}, [step](const Vector& values) {
-                              return values[step.local] * values[step.ratio];
-                            }});
-  }
+  const auto at_high_redshift = [step](const Vector& values) {
+    return values[step.local] * values[step.ratio];
+  };
+  parameters.add_derived({{"delta_inf"}, {step.local, step.ratio}, at_high_redshift});
   return step;
 }
 
@@ -54,21 +40,8 @@ std::vector<Model::Means> declare_means(const Settings& settings, const Sample& 
   return means;
 }
 
-void check_survey_names(const Settings& settings, const Sample& sample) {
-  std::vector<std::string> names;
-  names.reserve(sample.surveys.size());
-  for (const Survey& survey : sample.surveys) names.push_back(survey.name);
-  for (const auto& [name, choice] : settings.survey_curves) {
-    if (std::find(names.begin(), names.end(), name) == names.end()) {
-      throw InputError("{}: no supernova in use is from a survey '{}'; the nearest is '{}'",
-                       choice.place, name, nearest_spelling(name, names));
-    }
-  }
-}
-
 std::vector<Model::Selection> declare_selections(const Settings& settings, const Sample& sample,
                                                  Parameters& parameters) {
-  check_survey_names(settings, sample);
   std::vector<std::vector<double>> magnitudes(sample.surveys.size());
   for (const Supernova& supernova : sample.objects) {
     magnitudes[supernova.survey].push_back(supernova.selection_magnitude());
@@ -80,7 +53,8 @@ std::vector<Model::Selection> declare_selections(const Settings& settings, const
     selection.curve = settings.curve_of(name);
     if (selection.curve == Curve::none) continue;
     std::sort(magnitudes[k].begin(), magnitudes[k].end());
-    const Depth depth = known_depth.value_or(Depth{sorted_quantile(magnitudes[k], 0.8), 0.5});
+    const Depth depth =
+        known_depth ? *known_depth : Depth{sorted_quantile(magnitudes[k], 0.8), 0.5};
     const Prior cut = Prior::normal(depth.cut, known_depth ? 0.5 : 1.5);
     const Prior width = Prior::lognormal(std::log(depth.width), 0.4);
     selection.parameters = {parameters.declare({{"cut", name}, cut, depth.cut}),
@@ -133,7 +107,7 @@ Placement place(const Settings& settings, const DistanceExpansion& distances,
 
 Model::Model(const Settings& settings, const Sample& sample, const Cosmology& cosmology,
              Parameters& parameters)
-    : distances(cosmology, parameters, max_redshift(sample)),
+    : distances(cosmology, parameters, column_of(sample.objects, &Supernova::redshift).maxCoeff()),
       population(Population::declare(settings.correlated, parameters)),
       absolute_magnitude(parameters.declare({{"MB"}, Prior::uniform(-21, -18), -19.3})),
       mass_step(declare_mass_step(sample, parameters)) {
@@ -152,7 +126,8 @@ Model::Model(const Settings& settings, const Sample& sample, const Cosmology& co
                                               .typical = 0,
                                               .drawn_in_simulations = true}));
   }
-  straighten_dark_energy_ridge(cosmology, mean_redshift(sample), parameters);
+  straighten_dark_energy_ridge(cosmology, column_of(sample.objects, &Supernova::redshift).mean(),
+                               parameters);
 
   placements.reserve(sample.objects.size());
   for (const Supernova& supernova : sample.objects) {

@@ -31,7 +31,7 @@ void set_place(Tile& tile, int i, const Supernova& supernova, const Placement& p
 }
 
 // Adds the panels of mB, x1 and c for up to PanelMatrix::kRows supernovae.
-void add_panels(const Sample& sample, std::span<const std::size_t> members, const Slots& slots,
+void add_panels(const Sample& sample, std::span<const Index> members, const Slots& slots,
                 PanelMatrix& matrix) {
   for (int k = 0; k < 3; ++k) {
     std::map<int, PanelMatrix::Strip> strips;
@@ -63,7 +63,7 @@ void add_tile(const Sample& sample, const Model& model, std::size_t first, std::
   tile.first_object = first;
   tile.first_panel = packed.data.systematics.panels();
   for (int i = 0; i < kTileSize; ++i) {
-    const std::size_t member = members[std::min(i, tile.count - 1)];
+    const Index member = members[std::min(i, tile.count - 1)];
     set_place(tile, i, sample.objects[member], model.placements[member]);
   }
   for (std::size_t top = 0; top < count; top += PanelMatrix::kRows) {
@@ -75,18 +75,18 @@ void add_tile(const Sample& sample, const Model& model, std::size_t first, std::
 }  // namespace
 
 PackedSample pack(const Sample& sample, const Model& model) {
-  const auto group = [&](std::size_t index) {
+  const auto group = [&](Index index) {
     const Placement& placement = model.placements[index];
     return std::tuple(sample.objects[index].survey, placement.lower_mean, placement.upper_mean);
   };
   PackedSample packed;
   packed.data.distance_terms = model.distances.terms();
   packed.data.outliers = model.outlier_fraction.has_value();
-  std::vector<std::size_t>& order = packed.order;
+  std::vector<Index>& order = packed.order;
   order.resize(sample.objects.size());
   std::iota(order.begin(), order.end(), 0);
   // Neighbours in redshift are seen in the same bands, so they share their systematics.
-  std::sort(order.begin(), order.end(), [&](std::size_t left, std::size_t right) {
+  std::sort(order.begin(), order.end(), [&](Index left, Index right) {
     return std::tuple(sample.objects[left].survey, sample.objects[left].redshift, left) <
            std::tuple(sample.objects[right].survey, sample.objects[right].redshift, right);
   });

@@ -27,7 +27,7 @@ class Slots {
 
 struct PackedSample {
   KernelData data;
-  std::vector<std::size_t> order;  // the sample's index of each supernova in the kernel's order
+  std::vector<Index> order;  // the sample's index of each supernova in the kernel's order
 };
 
 PackedSample pack(const Sample& sample, const Model& model);

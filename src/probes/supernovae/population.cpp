@@ -18,13 +18,6 @@ void sample_the_regression(const Population& population, Parameters& parameters)
   for (const Index index : outputs) {
     if (parameters[index].prior.support() != parameters[index].range) return;
   }
-  const auto log_typical = [&](Index index) { return std::log(parameters[index].typical); };
-  const std::array start{log_typical(sigma_m),
-                         log_typical(sigma_x1),
-                         log_typical(sigma_c),
-                         -parameters[population.alpha].typical,
-                         parameters[population.beta].typical,
-                         0.0};
 
   const auto map = []<class Dual>(const std::array<Dual, 2>& slopes,
                                   const std::array<Dual, 6>& coordinates,
@@ -41,7 +34,20 @@ void sample_the_regression(const Population& population, Parameters& parameters)
     values = {sd_m, sd_x1, sd_c, (by_x1 + rho * by_c) / sd_m, (by_c + rho * by_x1) / sd_m, rho};
     return 2 * (log_residual + log_x1 + log_c + log(1 - rho * rho)) - 3 * log(sd_m);
   };
-  parameters.add_chart(make_chart<2, 6>({population.alpha, population.beta}, outputs, start, map));
+  const std::array inputs{population.alpha, population.beta};
+  const auto inverse = [inputs, outputs](const Vector& values) {
+    const Vector3 sd(values[outputs[0]], values[outputs[1]], values[outputs[2]]);
+    const Vector3 rho(values[outputs[3]], values[outputs[4]], values[outputs[5]]);
+    const double free_share = 1 - square(rho[2]);
+    const double by_x1 = sd[0] * (rho[0] - rho[2] * rho[1]) / free_share;
+    const double by_c = sd[0] * (rho[1] - rho[2] * rho[0]) / free_share;
+    const double residual =
+        sd[0] * std::sqrt(correlation_determinant(rho[0], rho[1], rho[2]) / free_share);
+    return Vector{{std::log(residual), std::log(sd[1]), std::log(sd[2]),
+                   by_x1 / sd[1] - values[inputs[0]], by_c / sd[2] + values[inputs[1]],
+                   std::atanh(rho[2])}};
+  };
+  parameters.add_chart(make_chart<2, 6>(inputs, outputs, map, inverse));
 }
 
 }  // namespace

@@ -1,15 +1,12 @@
 #include "probes/supernovae/prediction.h"
 
-#include <Eigen/Cholesky>
 #include <Eigen/LU>
+
+#include "numerics/gaussian.h"
 
 namespace candlefit::supernovae {
 
-Vector3 Gaussian3::draw(Random& random) const {
-  const Eigen::LDLT<Matrix3> factors(covariance);
-  const Vector3 scaled = factors.vectorD().cwiseMax(0).cwiseSqrt().cwiseProduct(random.normal3());
-  return mean + factors.transpositionsP().transpose() * (factors.matrixL() * scaled);
-}
+Vector3 Gaussian3::draw(Random& random) const { return draw_gaussian(mean, covariance, random); }
 
 Gaussian3 Gaussian3::given(const Vector3& measured, const Matrix3& noise) const {
   const Matrix3 gain = covariance * (covariance + noise).inverse();

@@ -1,5 +1,6 @@
 #include "probes/supernovae/probe.h"
 
+#include "probes/grouping.h"
 #include "probes/supernovae/simulator.h"
 #include "probes/supernovae/systematics_table.h"
 #include "probes/supernovae/true_values.h"
@@ -7,13 +8,16 @@
 namespace candlefit::supernovae {
 namespace {
 
+// Each object's moments are exact at a draw, so few draws are needed to average them.
+constexpr Index kDrawsForSupernovae = 200;
+
 class SupernovaProbe final : public Probe {
  public:
-  SupernovaProbe(Settings settings, Sample sample, const Cosmology& cosmology,
-                 Parameters& parameters)
+  SupernovaProbe(Settings settings, Sample sample, CosmologyModel cosmology, Parameters& parameters)
       : settings_(std::move(settings)),
         sample_(std::move(sample)),
-        model_(settings_, sample_, cosmology, parameters),
+        cosmology_(cosmology),
+        model_(settings_, sample_, Cosmology::declare(cosmology, parameters), parameters),
         likelihood_(sample_, model_, parameters.typical_values()) {}
 
   [[nodiscard]] std::string name() const override { return "supernovae"; }
@@ -21,27 +25,34 @@ class SupernovaProbe final : public Probe {
   [[nodiscard]] const Provenance& provenance() const override { return sample_.provenance; }
   [[nodiscard]] Term log_likelihood() const override { return likelihood_.term(); }
 
-  [[nodiscard]] Vector pointwise(const Vector& values) const override {
-    const std::vector<double> terms = likelihood_.object_terms(values).log_likelihood;
-    return Eigen::Map<const Vector>(terms.data(), std::ssize(terms));
-  }
-
-  [[nodiscard]] DataTable observed() const override {
-    DataTable table;
-    table.add("CID", sample_.objects, [](const Supernova& s) { return s.name; });
-    table.add("zHD", sample_.objects, [](const Supernova& s) { return s.redshift; });
-    for (int k = 0; k < 3; ++k) {
-      table.add(kFitNames[k], sample_.objects, [k](const Supernova& s) { return s.fit[k]; });
+  [[nodiscard]] Observations observations() const override {
+    Observations observed{
+        {}, {kFitNames.begin(), kFitNames.end()}, Matrix(sample_.objects.size(), 3), 3};
+    for (const Supernova& supernova : sample_.objects) {
+      observed.values.row(std::ssize(observed.objects)) = supernova.fit;
+      observed.objects.push_back(supernova.name);
     }
-    return table;
+    return observed;
   }
 
-  [[nodiscard]] DataTable describe_objects(std::span<const Vector> draws) const override {
-    return FittedSample{sample_, model_, likelihood_}.describe(draws);
+  [[nodiscard]] Vector pointwise(const Vector& values) const override {
+    return likelihood_.object_terms(values).log_likelihood;
+  }
+
+  [[nodiscard]] std::vector<std::string> result_names() const override {
+    return {"supernovae_fitted.csv"};
+  }
+
+  [[nodiscard]] std::vector<DataTable> results(const DrawSource& draws) const override {
+    return {fitted().describe(draws(kDrawsForSupernovae))};
   }
 
   [[nodiscard]] DataTable draw_latents(const Vector& values, Random& random) const override {
-    return FittedSample{sample_, model_, likelihood_}.draw(values, random);
+    return fitted().draw(values, random);
+  }
+
+  [[nodiscard]] Matrix replicate(const Vector& values, Random& random) const override {
+    return replicate_fits(sample_, model_, values, random);
   }
 
   [[nodiscard]] SimulatedFiles simulate(const Vector& values, Random& random) const override {
@@ -57,31 +68,56 @@ class SupernovaProbe final : public Probe {
     table.add("SIM_OUTLIER", simulated, [](const SimulatedSupernova& s) { return s.outlier; });
 
     SimulatedFiles result;
-    const auto add_file = [&](const char* name, DataTable content) {
-      result.files.push_back({name, std::move(content)});
-      return DataPath{name, name};
-    };
     Settings settings = settings_;
-    settings.tables = {add_file("supernovae.csv", std::move(table))};
+    settings.tables = {DataPath::beside(result.add("supernovae.csv", std::move(table)))};
     if (!sample.systematics.empty()) {
-      settings.systematics = add_file("systematics.csv", systematics_table(sample));
+      settings.systematics =
+          DataPath::beside(result.add("systematics.csv", systematics_table(sample)));
     }
     settings.depths.reset();  // they live on in the priors
     result.section = settings.to_toml();
     return result;
   }
 
+  [[nodiscard]] Residuals residuals(const Matrix& measured, const Vector& values) const override {
+    const Matrix pulls = fitted().pulls(measured, values);
+    return {{{"Hubble", pulls.col(0)}, {"stretch", pulls.col(1)}, {"colour", pulls.col(2)}},
+            {{"redshift", column_of(sample_.objects, &Supernova::redshift)},
+             {"stretch", measured.col(1)},
+             {"colour", measured.col(2)},
+             {"host mass", column_of(sample_.objects, &Supernova::high_mass)}}};
+  }
+
+  [[nodiscard]] Groups groups() const override {
+    return make_groups(sample_.surveys, sample_.objects, &Supernova::survey);
+  }
+
+  [[nodiscard]] std::unique_ptr<Probe> remade(std::span<const Index> objects,
+                                              const Matrix& measured,
+                                              Parameters& parameters) const override {
+    Sample sample;
+    sample.systematics = sample_.systematics;
+    sample.objects = chosen_from(sample_.objects, objects);
+    for (Index k = 0; k < measured.rows(); ++k) sample.objects[k].fit = measured.row(k);
+    sample.surveys = groups_in_use(sample_.surveys, sample.objects, &Supernova::survey);
+    return std::make_unique<SupernovaProbe>(settings_, std::move(sample), cosmology_, parameters);
+  }
+
  private:
+  [[nodiscard]] FittedSample fitted() const { return {sample_, model_, likelihood_}; }
+
   Settings settings_;
   Sample sample_;
+  CosmologyModel cosmology_;
   Model model_;
   Likelihood likelihood_;
 };
 
 }  // namespace
 
-std::unique_ptr<Probe> make_probe(Settings settings, Sample sample, const Cosmology& cosmology,
+std::unique_ptr<Probe> make_probe(Settings settings, Sample sample, CosmologyModel cosmology,
                                   Parameters& parameters) {
+  settings.check_names(names_of(sample.surveys));
   return std::make_unique<SupernovaProbe>(std::move(settings), std::move(sample), cosmology,
                                           parameters);
 }

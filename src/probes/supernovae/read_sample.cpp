@@ -7,6 +7,7 @@
 #include "base/input_error.h"
 #include "base/text.h"
 #include "io/table_reader.h"
+#include "probes/grouping.h"
 #include "probes/supernovae/measurements.h"
 #include "probes/supernovae/systematics_table.h"
 
@@ -129,20 +130,8 @@ void merge_rows(std::vector<Repeats>& groups, Sample& sample) {
   sample.provenance.used = sample.objects.size();
 }
 
-void check_survey_spellings(const std::vector<Survey>& surveys, const Settings& settings) {
-  for (auto one = surveys.begin(); one != surveys.end(); ++one) {
-    for (auto other = surveys.begin(); other != one; ++other) {
-      if (!equal_ignoring_case(one->name, other->name)) continue;
-      throw InputError(
-          "{}, column SURVEY: '{}' and '{}' differ only in case; spell one survey one way",
-          settings.tables[0].file.string(), other->name, one->name);
-    }
-  }
-}
-
 void note_uniform_hosts(Sample& sample) {
-  Eigen::ArrayXd hosts(sample.objects.size());
-  for (Index k = 0; k < hosts.size(); ++k) hosts[k] = sample.objects[k].high_mass;
+  const Eigen::ArrayXd hosts = column_of(sample.objects, &Supernova::high_mass);
   if (hosts.minCoeff() == hosts.maxCoeff()) {
     sample.provenance.notes.emplace_back("the hosts' masses do not vary, so there is no mass step");
   } else if ((hosts - hosts.mean()).square().mean() < 0.01) {
@@ -194,12 +183,7 @@ Sample read_sample(const Settings& settings) {
   for (const Row& row : rows) {
     if (!row.drop_reason.empty()) provenance.dropped.push_back(row.remark(row.drop_reason));
   }
-  if (rows.empty()) throw InputError("{} has no rows", settings.tables[0].file.string());
-  if (groups.empty()) {
-    const RowRemark& first = provenance.dropped[0];
-    throw InputError("{}, line {}: {}; no other row can be used either", first.file, first.line,
-                     first.reason);
-  }
+  provenance.require_rows(settings.tables[0].file.string());
 
   if (settings.systematics) {
     sample.systematics = read_systematics(settings.systematics->file, rows);
@@ -208,7 +192,8 @@ Sample read_sample(const Settings& settings) {
   note_aliases(groups, provenance.notes);
   repair_rows(rows, provenance);
   merge_rows(groups, sample);
-  check_survey_spellings(sample.surveys, settings);
+  refuse_case_variants(names_of(sample.surveys),
+                       settings.tables[0].file.string() + ", column SURVEY");
   note_uniform_hosts(sample);
   if (settings.depths) {
     read_depths(settings, sample);

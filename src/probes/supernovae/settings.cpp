@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "io/unicode.h"
 
 namespace candlefit::supernovae {
@@ -71,6 +72,11 @@ Settings Settings::read(const Setting& section) {
     section.fail("systematics and depths cannot apply without the key 'table'");
   }
   return settings;
+}
+
+void Settings::check_names(const std::vector<std::string>& surveys) const {
+  for (const auto& [name, choice] : survey_curves)
+    require_known(name, surveys, "survey", choice.place);
 }
 
 std::string Settings::to_toml() const {

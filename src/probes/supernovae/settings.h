@@ -31,6 +31,8 @@ struct Settings {
 
   static Settings read(const Setting& section);
   [[nodiscard]] std::string to_toml() const;
+  // Refuses a curve for a survey that is not among these.
+  void check_names(const std::vector<std::string>& surveys) const;
 
   [[nodiscard]] Curve curve_of(const std::string& survey) const {
     const auto entry = survey_curves.find(survey);

@@ -17,4 +17,8 @@ struct SimulatedSupernova {
 std::vector<SimulatedSupernova> simulate_supernovae(const Sample& sample, const Model& model,
                                                     const Vector& values, Random& random);
 
+// Their reported values alone, one in each row.
+Matrix replicate_fits(const Sample& sample, const Model& model, const Vector& values,
+                      Random& random);
+
 }  // namespace candlefit::supernovae

@@ -35,10 +35,10 @@ DataTable FittedSample::describe(std::span<const Vector> draws) const {
   const double share = 1 / static_cast<double>(draws.size());
   for (const Vector& values : draws) {
     const Predictor predict(sample, model, values);
-    const std::vector<double> outlier = likelihood.object_terms(values).outlier_probability;
+    const Vector outlier = likelihood.object_terms(values).outlier_probability;
     const Vector3 tripp = tripp_direction(model, values);
-    const auto add_draw = [&](const tbb::blocked_range<std::size_t>& range) {
-      for (std::size_t i = range.begin(); i < range.end(); ++i) {
+    const auto add_draw = [&](const tbb::blocked_range<Index>& range) {
+      for (Index i = range.begin(); i < range.end(); ++i) {
         const Prediction p = predict(i);
         const Vector3& reported = sample.objects[i].fit;
         const Vector3 measured = reported + p.shift;
@@ -54,7 +54,7 @@ DataTable FittedSample::describe(std::span<const Vector> draws) const {
         sum.outlier += share * outlier[i];
       }
     };
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, moments.size(), 1024), add_draw);
+    tbb::parallel_for(tbb::blocked_range<Index>(0, std::ssize(moments), 1024), add_draw);
   }
 
   DataTable table;
@@ -80,11 +80,11 @@ DataTable FittedSample::describe(std::span<const Vector> draws) const {
 
 DataTable FittedSample::draw(const Vector& values, Random& random) const {
   const Predictor predict(sample, model, values);
-  const std::vector<double> outlier = likelihood.object_terms(values).outlier_probability;
+  const Vector outlier = likelihood.object_terms(values).outlier_probability;
   const Vector3 tripp = tripp_direction(model, values);
   std::vector<Vector3> truths;
   std::vector<double> residuals;
-  for (std::size_t i = 0; i < sample.objects.size(); ++i) {
+  for (Index i = 0; i < outlier.size(); ++i) {
     const Prediction p = predict(i);
     const Vector3 measured = sample.objects[i].fit + p.shift;
     const Gaussian3& population = random.uniform() < outlier[i] ? p.outlier : p.ordinary;
@@ -97,6 +97,21 @@ DataTable FittedSample::draw(const Vector& values, Random& random) const {
   }
   table.add("hubble_residual", residuals);
   return table;
+}
+
+Matrix FittedSample::pulls(const Matrix& fits, const Vector& values) const {
+  const Predictor predict(sample, model, values);
+  Matrix3 directions = Matrix3::Identity();
+  directions.row(0) = tripp_direction(model, values);
+  Matrix result(fits.rows(), 3);
+  for (Index i = 0; i < fits.rows(); ++i) {
+    const Prediction p = predict(i);
+    const Vector3 residual = directions * (fits.row(i).transpose() + p.shift - p.ordinary.mean);
+    const Matrix3 covariance =
+        directions * (p.ordinary.covariance + p.noise) * directions.transpose();
+    result.row(i) = residual.cwiseQuotient(covariance.diagonal().cwiseSqrt());
+  }
+  return result;
 }
 
 }  // namespace candlefit::supernovae

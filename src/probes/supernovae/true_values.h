@@ -18,6 +18,8 @@ struct FittedSample {
   [[nodiscard]] DataTable describe(std::span<const Vector> draws) const;
   // One draw of each supernova's true values, with its Hubble residual.
   [[nodiscard]] DataTable draw(const Vector& values, Random& random) const;
+  // The Hubble residual of each row of `fits`, and those of x1 and c, over their errors.
+  [[nodiscard]] Matrix pulls(const Matrix& fits, const Vector& values) const;
 };
 
 }  // namespace candlefit::supernovae

@@ -1,6 +1,7 @@
 #include "workflow/run_folder/arviz_file.h"
 
 #include <map>
+#include <set>
 
 #include "base/version.h"
 #include "io/netcdf_file.h"
@@ -21,31 +22,45 @@ Group add_sampled_group(const NetcdfFile& file, const std::string& name, const F
 }
 
 // The elements of one name make one variable. Users' names appear only as its coordinates.
-void write_quantities(const Group& group, const Fit& fit) {
-  std::vector<std::string> order;
-  std::map<std::string, std::vector<std::size_t>> members;
-  for (std::size_t k = 0; k < fit.quantities.size(); ++k) {
-    const std::string& base = fit.quantities[k].name.base;
-    if (!members.contains(base)) order.push_back(base);
-    members[base].push_back(k);
+struct Variable {
+  std::string name;
+  std::vector<Index> quantities;
+  std::vector<std::string> labels;
+};
+
+std::vector<Variable> variables_of(const std::vector<Quantity>& quantities) {
+  std::set<std::string> scalars;
+  for (const Quantity& quantity : quantities) {
+    if (!quantity.name.element) scalars.insert(quantity.name.base);
   }
-  for (const std::string& base : order) {
-    Matrix values(std::ssize(members[base]), fit.log_posterior.size());
-    std::vector<std::string> labels;
-    Index row = 0;
-    for (const std::size_t k : members[base]) {
-      values.row(row++) = fit.draws[k].reshaped();
-      if (const auto& element = fit.quantities[k].name.element) labels.push_back(*element);
-    }
+  std::vector<Variable> variables;
+  std::map<std::string, std::size_t> place;
+  for (Index k = 0; k < std::ssize(quantities); ++k) {
+    const auto& [base, element] = quantities[k].name;
+    const std::string name = element && scalars.contains(base) ? base + "_each" : base;
+    const auto [entry, is_new] = place.try_emplace(name, variables.size());
+    Variable& variable =
+        is_new ? variables.emplace_back(Variable{name, {}, {}}) : variables[entry->second];
+    variable.quantities.push_back(k);
+    if (element) variable.labels.push_back(*element);
+  }
+  return variables;
+}
+
+void write_quantities(const Group& group, const Fit& fit) {
+  for (const auto& [name, quantities, labels] : variables_of(fit.quantities)) {
+    Matrix values(std::ssize(quantities), fit.total_draws());
+    for (Index row = 0; row < values.rows(); ++row)
+      values.row(row) = fit.draws[quantities[row]].reshaped();
     std::vector<std::string> dimensions = {"chain", "draw"};
-    if (!labels.empty()) group.add_dimension(dimensions.emplace_back(base + "_dim_0"), labels);
-    group.add_variable(base, dimensions).write(std::span(values.data(), values.size()));
+    if (!labels.empty()) group.add_dimension(dimensions.emplace_back(name + "_dim_0"), labels);
+    group.add_variable(name, dimensions).write(std::span(values.data(), values.size()));
   }
 }
 
 void write_latents(const Group& group, const Run& run, const Probe& probe, Random& random) {
   const Fit& fit = run.fit;
-  group.add_dimension(probe.name(), probe.observed().texts(0));
+  group.add_dimension(probe.name(), probe.observations().objects);
   std::vector<NetcdfFile::Variable> variables;
   const auto length = static_cast<std::size_t>(fit.draws_in_chain());
   for (std::size_t draw = 0; draw < length * fit.chains(); ++draw) {
@@ -79,12 +94,11 @@ void write_sample_stats(const Group& group, const Fit& fit) {
 }
 
 void write_observed(const Group& group, const Probe& probe) {
-  const DataTable table = probe.observed();
-  group.add_dimension(probe.name(), table.texts(0));
-  for (const auto& [name, cells] : table.columns) {
-    if (const auto* numbers = std::get_if<DataTable::Numbers>(&cells)) {
-      group.add_variable(name, {probe.name()}).write(*numbers);
-    }
+  const Observations observed = probe.observations();
+  group.add_dimension(probe.name(), observed.objects);
+  for (Index k = 0; k < observed.values.cols(); ++k) {
+    group.add_variable(observed.columns[k], {probe.name()})
+        .write(std::span(observed.values.col(k).data(), observed.objects.size()));
   }
 }
 
@@ -102,6 +116,26 @@ void write_arviz_file(const Run& run, bool latents, const std::filesystem::path&
     if (latents) write_latents(posterior, run, *probe, random);
   }
   file.close();
+}
+
+Draws read_arviz_draws(const std::filesystem::path& path, const Parameters& parameters) {
+  Draws result{quantities_of(parameters), {}};
+  result.draws.resize(result.quantities.size());
+  const NetcdfReader file(path);
+  for (const auto& [name, quantities, labels] : variables_of(result.quantities)) {
+    const auto [shape, numbers] = file.read("posterior", name);
+    const Index rows = std::ssize(quantities);
+    const bool fits =
+        shape.size() == (labels.empty() ? 2 : 3) && numbers.size() == shape[0] * shape[1] * rows &&
+        (result.draws[0].size() == 0 || result.total_draws() * rows == std::ssize(numbers));
+    if (!fits)
+      throw InputError("{}: {} does not have the shape that the analysis implies", path.string(),
+                       name);
+    const Eigen::Map<const Matrix> values(numbers.data(), rows, std::ssize(numbers) / rows);
+    for (Index row = 0; row < rows; ++row)
+      result.draws[quantities[row]] = values.row(row).reshaped(shape[1], shape[0]);
+  }
+  return result;
 }
 
 }  // namespace candlefit

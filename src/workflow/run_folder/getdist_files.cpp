@@ -46,6 +46,8 @@ std::string latex_label(const Name& name) {
   static const std::map<std::string_view, std::string_view> symbols = {
       {"Om", R"(\Omega_\mathrm{m})"},
       {"w", "w"},
+      {"H0", "H_0"},
+      {"mu", R"(\mu)"},
       {"alpha", R"(\alpha)"},
       {"beta", R"(\beta)"},
       {"MB", "M_B"},

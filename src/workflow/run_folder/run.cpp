@@ -8,38 +8,34 @@
 #include "io/output_folder.h"
 #include "workflow/run_folder/arviz_file.h"
 #include "workflow/run_folder/getdist_files.h"
+#include "workflow/run_folder/names.h"
 #include "workflow/run_folder/summary_file.h"
 
 namespace candlefit {
 namespace {
 
-// Each object's moments are exact at a draw, so few draws are needed to average them.
-constexpr Index kDrawsForObjects = 200;
-
-constexpr const char* kArvizName = "posterior.nc";
 constexpr const char* kParamnamesName = "getdist/chain.paramnames";
 constexpr const char* kRangesName = "getdist/chain.ranges";
-constexpr const char* kAnalysisName = "analysis.toml";
-constexpr const char* kSummaryName = "summary.json";
 
 std::string chain_name(Index chain) { return fmt::format("getdist/chain_{}.txt", chain + 1); }
-
-std::string objects_name(const Probe& probe) { return probe.name() + "_fitted.csv"; }
 
 std::vector<std::string> file_names(const Run& run) {
   std::vector<std::string> names = {kArvizName, kParamnamesName, kRangesName, kAnalysisName};
   for (int chain = 0; chain < run.analysis.sampler.chains; ++chain)
     names.push_back(chain_name(chain));
-  for (const auto& probe : run.posterior.probes) names.push_back(objects_name(*probe));
+  for (const auto& probe : run.posterior.probes) {
+    for (const std::string& name : probe->result_names()) names.push_back(name);
+  }
   names.emplace_back(kSummaryName);
   return names;
 }
 
 void report_rows(const Probe& probe, Progress& progress) {
   const Provenance& rows = probe.provenance();
-  progress.note(fmt::format(
-      "{}: {} rows read, {} used, {} merged into others, {} dropped; {} covariances repaired",
-      probe.name(), rows.read, rows.used, rows.merged, rows.dropped.size(), rows.repaired.size()));
+  progress.note(fmt::format("{}: {} rows read, {} used, {} merged into others, {} dropped",
+                            probe.name(), rows.read, rows.used, rows.merged, rows.dropped.size()));
+  if (!rows.repaired.empty())
+    progress.note(fmt::format("  {} covariances repaired", rows.repaired.size()));
   std::map<std::string, int> reasons;
   for (const RowRemark& row : rows.dropped) ++reasons[row.reason];
   int shown = 0;
@@ -62,10 +58,12 @@ void write_results(const Run& run, bool latents, const OutputFolder& output) {
   output.write(kParamnamesName, getdist_paramnames(run.fit));
   output.write(kRangesName, getdist_ranges(run.fit, parameters));
 
-  const std::vector<Vector> draws = run.fit.thinned(kDrawsForObjects, parameters);
+  const DrawSource draws = [&](Index count) { return run.fit.thinned(count, parameters); };
   std::vector<std::string> sections;
   for (const auto& probe : run.posterior.probes) {
-    output.write(objects_name(*probe), to_csv(probe->describe_objects(draws)));
+    const std::vector<std::string> names = probe->result_names();
+    const std::vector<DataTable> tables = probe->results(draws);
+    for (std::size_t k = 0; k < names.size(); ++k) output.write(names[k], to_csv(tables[k]));
     sections.push_back(probe->section());
   }
   output.write(kAnalysisName, analysis_text(run.analysis, sections, parameters));
@@ -90,8 +88,9 @@ Run fit_to_folder(Analysis analysis, const std::filesystem::path& folder, bool l
   write_results(run, latents, output);
   timings.writing = writing.seconds();
   timings.total = whole.seconds();
-  output.write(kSummaryName, summary_text(run, timings));
-  output.publish();
+  output.write(kSummaryName,
+               summary_text(run, timings, fingerprint(output.staged(kAnalysisName)).sha256));
+  output.publish({kCheckCommand, kPriorCheckCommand});
   return run;
 }
 

@@ -3,12 +3,11 @@
 #include "base/version.h"
 #include "io/json.h"
 #include "numerics/vector_targets.h"
+#include "workflow/run_folder/names.h"
 #include "workflow/verdict.h"
 
 namespace candlefit {
 namespace {
-
-constexpr int kRunFormat = 1;
 
 void add_remarks(const std::vector<RowRemark>& remarks, Json& list) {
   for (const RowRemark& remark : remarks) {
@@ -82,7 +81,8 @@ Json sampler_json(const Fit& fit) {
 
 }  // namespace
 
-std::string summary_text(const Run& run, const Timings& timings) {
+std::string summary_text(const Run& run, const Timings& timings,
+                         const std::string& analysis_sha256) {
   const Fit& fit = run.fit;
   Json summary = {{"format", kRunFormat},
                   {"version", kVersion},
@@ -101,6 +101,7 @@ std::string summary_text(const Run& run, const Timings& timings) {
                     {"writing", timings.writing},
                     {"total", timings.total}}}};
   add_parameters(run, summary);
+  summary["analysis_sha256"] = analysis_sha256;
   add_provenance(run.posterior, summary);
   return json_text(summary);
 }

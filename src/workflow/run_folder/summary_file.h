@@ -12,6 +12,7 @@ struct Timings {
 };
 
 // The content of summary.json.
-std::string summary_text(const Run& run, const Timings& timings);
+std::string summary_text(const Run& run, const Timings& timings,
+                         const std::string& analysis_sha256);
 
 }  // namespace candlefit

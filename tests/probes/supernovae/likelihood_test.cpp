@@ -29,7 +29,7 @@ void expect_matches_reference(const Fixture& fixture, double tolerance = 2e-7) {
   on_every_target([&] {
     const Likelihood likelihood = fixture.likelihood();
     const ObjectTerms terms = likelihood.object_terms(values);
-    for (std::size_t i = 0; i < terms.log_likelihood.size(); ++i) {
+    for (Index i = 0; i < terms.log_likelihood.size(); ++i) {
       const Reference reference(fixture, values, i);
       ASSERT_NEAR(terms.log_likelihood[i], reference.log_likelihood(), tolerance) << i;
       ASSERT_NEAR(terms.outlier_probability[i], reference.outlier_probability(), tolerance) << i;

@@ -29,7 +29,8 @@ struct Average {
 };
 
 Vector3 draw_gaussian(const Vector3& mean, const Matrix3& covariance, Random& random) {
-  return mean + covariance.llt().matrixL() * random.normal3();
+  return mean +
+         covariance.llt().matrixL() * Vector3{random.normal(), random.normal(), random.normal()};
 }
 
 // Does what a survey does: makes supernovae, measures them, and keeps those that it finds.

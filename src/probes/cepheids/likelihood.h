@@ -1,0 +1,30 @@
+#pragma once
+
+#include "probes/cepheids/kernel.h"
+#include "probes/cepheids/model.h"
+
+namespace candlefit::cepheids {
+
+// Turns parameters into the kernel's coefficients, runs it, and turns its gradient back.
+class Likelihood {
+ public:
+  // `model` must outlive it.
+  Likelihood(const Sample& sample, const Model& model);
+
+  [[nodiscard]] Term term() const;
+  // In the sample's order.
+  [[nodiscard]] ObjectTerms object_terms(const Vector& values) const;
+
+ private:
+  [[nodiscard]] Coefficients blank() const {
+    return {std::vector<BatchTerms<double>>(data_.batches.size())};
+  }
+  void set_coefficients(const Vector& values, Coefficients& coefficients) const;
+  void pull_back(const Vector& values, const Coefficients& by, Vector& gradient) const;
+
+  const Model& model_;
+  KernelData data_;
+  std::vector<Index> order_;  // the sample's index of each star in the kernel's order
+};
+
+}  // namespace candlefit::cepheids

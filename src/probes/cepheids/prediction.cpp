@@ -1,0 +1,93 @@
+#include "probes/cepheids/prediction.h"
+
+#include "base/input_error.h"
+
+namespace candlefit::cepheids {
+
+Predictor::Predictor(const Model& model, const Vector& values)
+    : model_(model), values_(values), scatter_(values[model.relation.scatter]) {
+  for (const Model::Galaxy& galaxy : model.galaxies) {
+    galaxies_.push_back({galaxy.distance.modulus(values), galaxy.line.intercept.at(values),
+                         galaxy.line.slope.at(values)});
+  }
+}
+
+double Predictor::relation_at(const Star& star, double log_period) const {
+  const Galaxy& galaxy = galaxies_[star.host];
+  return galaxy.intercept + galaxy.slope * (log_period - model_.relation.log_pivot) +
+         model_.relation.metallicity_slope(values_) * star.metallicity;
+}
+
+Predictor::Expected Predictor::expect(const Star& star, double log_period) const {
+  const Galaxy& galaxy = galaxies_[star.host];
+  double variance = square(scatter_);
+  if (model_.period_width) {
+    const double width2 = square(values_[*model_.period_width]);
+    const double gain = width2 / (width2 + square(star.log_period_error));
+    log_period = std::lerp(values_[*model_.galaxies[star.host].mean_log_period], log_period, gain);
+    variance += gain * square(galaxy.slope * star.log_period_error);
+  }
+  return {relation_at(star, log_period), variance,
+          galaxy.modulus + model_.offset(star.system, values_)};
+}
+
+// All of an outlier's excess is put down to its measurement.
+double Predictor::error_variance(const Star& star, bool outlier) const {
+  const double inflation = outlier && model_.outliers ? square(values_[model_.outliers->scale]) : 1;
+  return inflation * square(star.error) + (inflation - 1) * square(scatter_);
+}
+
+Predictor::Simulated Predictor::find_like(const Star& star, Random& random) const {
+  constexpr int kMaxTries = 1'000'000;
+  const Model::Galaxy& galaxy = model_.galaxies[star.host];
+  for (int tries = 0; tries < kMaxTries; ++tries) {
+    double true_period = star.log_period;
+    if (model_.period_width) {
+      true_period =
+          values_[*galaxy.mean_log_period] + values_[*model_.period_width] * random.normal();
+    }
+    const double period = true_period + star.log_period_error * random.normal();
+    if (!model_.log_period_range.contains(period)) continue;
+
+    const bool outlier = model_.outliers && random.uniform() < values_[model_.outliers->fraction];
+    const double absolute = relation_at(star, true_period) + scatter_ * random.normal();
+    const double apparent = absolute + galaxies_[star.host].modulus;
+    const double magnitude = apparent + model_.offset(star.system, values_) +
+                             std::sqrt(error_variance(star, outlier)) * random.normal();
+    const auto& soft = galaxy.soft_limit;
+    if (magnitude <= (soft ? values_[soft->centre] + values_[soft->width] * random.normal()
+                           : galaxy.hard_limit)) {
+      return {magnitude, period, absolute, apparent};
+    }
+  }
+  throw InputError(
+      "at these parameter values, not one in a million stars like '{}' passes the limits",
+      star.name);
+}
+
+Predictor::Pulls Predictor::pulls(const Star& star, double magnitude, double log_period) const {
+  const Expected expected = expect(star, log_period);
+  Pulls result{(magnitude - expected.shift - expected.absolute) /
+                   std::sqrt(expected.variance + square(star.error)),
+               0};
+  if (model_.period_width) {
+    result.period = (log_period - values_[*model_.galaxies[star.host].mean_log_period]) /
+                    std::hypot(values_[*model_.period_width], star.log_period_error);
+  }
+  return result;
+}
+
+StarState Predictor::state(const Star& star, double outlier_probability) const {
+  const Expected expected = expect(star, star.log_period);
+  const double residual = star.magnitude - expected.shift - expected.absolute;
+  const auto given = [&](bool outlier) {
+    const double error = error_variance(star, outlier);
+    const double gain = expected.variance / (expected.variance + error);
+    const double absolute = expected.absolute + gain * residual;
+    return TrueMagnitudes{{absolute, absolute + galaxies_[star.host].modulus},
+                          Eigen::Matrix2d::Constant(gain * error)};
+  };
+  return {{given(false), given(true)}, outlier_probability, residual};
+}
+
+}  // namespace candlefit::cepheids
