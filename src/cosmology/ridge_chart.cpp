@@ -35,7 +35,7 @@ struct Ridges {
 template <class Dual>
 Dual between(const Dual& lower, const Dual& upper, const Dual& coordinate, Dual& log_jacobian) {
   log_jacobian += log(upper - lower);
-  return lower + onto_support(coordinate, kUnitInterval, log_jacobian) * (upper - lower);
+  return lower + along({kUnitInterval}, coordinate, log_jacobian) * (upper - lower);
 }
 
 }  // namespace
@@ -58,7 +58,7 @@ void straighten_dark_energy_ridge(const Cosmology& cosmology, double typical_red
                                                const std::array<Dual, 2>& coordinates,
                                                std::array<Dual, 2>& outputs) -> Dual {
     Dual log_jacobian(-std::log(ridges.log_volume));
-    const Dual rate = onto_support(coordinates[0], rates, log_jacobian);
+    const Dual rate = along({rates}, coordinates[0], log_jacobian);
     const Dual om = between(ridges.end(rate, ridges.state.upper),
                             ridges.end(rate, ridges.state.lower), coordinates[1], log_jacobian);
     const Dual log_dark_part = log(rate - om * ridges.volume());
@@ -71,7 +71,7 @@ void straighten_dark_energy_ridge(const Cosmology& cosmology, double typical_red
     const double om = values[outputs[0]];
     const double rate = ridges.rate(om, values[outputs[1]]);
     const Interval line{ridges.end(rate, ridges.state.upper), ridges.end(rate, ridges.state.lower)};
-    return Vector{{coordinate_of(rate, rates), coordinate_of(om, line)}};
+    return Vector{{Axis{rates}.coordinate_of(rate), Axis{line}.coordinate_of(om)}};
   };
   parameters.add_chart(make_chart<0, 2>({}, outputs, map, inverse));
 }

@@ -5,7 +5,6 @@
 #include <unsupported/Eigen/AutoDiff>
 #include <vector>
 
-#include "model/axis.h"
 #include "model/parameters.h"
 
 namespace candlefit {
@@ -13,10 +12,10 @@ namespace candlefit {
 template <std::size_t kArguments>
 using DualNumber = Eigen::AutoDiffScalar<Eigen::Matrix<double, int{kArguments}, 1>>;
 
-// point_on_axis() for dual numbers.
+// Axis::at() for dual numbers.
 template <class Dual>
-Dual onto_support(const Dual& coordinate, const Interval& support, Dual& log_jacobian) {
-  const AxisPoint point = point_on_axis(coordinate.value(), support);
+Dual along(const Axis& axis, const Dual& coordinate, Dual& log_jacobian) {
+  const Axis::Point point = axis.at(coordinate.value());
   log_jacobian += Dual(point.log_jacobian, point.log_jacobian_slope * coordinate.derivatives());
   return Dual(point.value, point.slope * coordinate.derivatives());
 }
@@ -57,9 +56,8 @@ struct Guess {
 
   // From a guess at the parameter's value to one at its coordinate, near the typical value.
   [[nodiscard]] Guess for_coordinate_of(const Parameter& parameter) const {
-    const Interval& support = parameter.prior.support();
-    const double centre = coordinate_of(parameter.typical, support);
-    const double slope = point_on_axis(centre, support).slope;
+    const double centre = parameter.axis().coordinate_of(parameter.typical);
+    const double slope = parameter.axis().at(centre).slope;
     return {centre + (mean - parameter.typical) / slope, sd / std::abs(slope)};
   }
 };
@@ -71,21 +69,20 @@ void add_conditional_chart(Index output, const std::array<Index, kInputs>& input
                            Parameters& parameters) {
   if (!parameters.is_free(output)) return;
   using Dual = DualNumber<kInputs + 1>;
-  const Interval support = parameters[output].prior.support();
-  const auto map = [guess, support](const std::array<Dual, kInputs>& given,
-                                    const std::array<Dual, 1>& coordinates,
-                                    std::array<Dual, 1>& outputs) {
+  const Axis axis = parameters[output].axis();
+  const auto map = [guess, axis](const std::array<Dual, kInputs>& given,
+                                 const std::array<Dual, 1>& coordinates,
+                                 std::array<Dual, 1>& outputs) {
     const auto [mean, sd] = guess(given);
     Dual log_jacobian = log(sd);
-    outputs[0] = onto_support(Dual(mean + sd * coordinates[0]), support, log_jacobian);
+    outputs[0] = along(axis, Dual(mean + sd * coordinates[0]), log_jacobian);
     return log_jacobian;
   };
   const auto inverse = [=](const Vector& values) {
     std::array<Dual, kInputs> given;
     for (std::size_t k = 0; k < kInputs; ++k) given[k] = values[inputs[k]];
     const auto [mean, sd] = guess(given);
-    return Vector::Constant(1,
-                            (coordinate_of(values[output], support) - mean.value()) / sd.value());
+    return Vector::Constant(1, (axis.coordinate_of(values[output]) - mean.value()) / sd.value());
   };
   parameters.add_chart(make_chart<kInputs, 1>(inputs, {output}, map, inverse));
 }

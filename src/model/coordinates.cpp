@@ -17,16 +17,15 @@ Coordinates::Coordinates(const Parameters& parameters) : values_(parameters.typi
   size_ = std::ssize(free);
   for (Index coordinate = 0; coordinate < size_; ++coordinate) {
     if (charted[coordinate]) continue;
-    axes_.push_back(
-        {coordinate, free[coordinate], parameters[free[coordinate]].prior.support(), {}});
+    singles_.push_back({coordinate, free[coordinate], parameters[free[coordinate]].axis(), {}});
   }
   start_ = position_of(values_);
 }
 
 Vector Coordinates::position_of(const Vector& values) const {
   Vector position(size_);
-  for (const Axis& axis : axes_)
-    position[axis.coordinate] = coordinate_of(values[axis.parameter], axis.support);
+  for (const Single& single : singles_)
+    position[single.coordinate] = single.axis.coordinate_of(values[single.parameter]);
   for (const ChartState& state : charts_)
     position(state.coordinates) = state.chart.coordinates_of(values);
   return position;
@@ -34,10 +33,10 @@ Vector Coordinates::position_of(const Vector& values) const {
 
 double Coordinates::move_to(const Vector& position) {
   double log_jacobian = 0;
-  for (Axis& axis : axes_) {
-    axis.point = point_on_axis(position[axis.coordinate], axis.support);
-    values_[axis.parameter] = axis.point.value;
-    log_jacobian += axis.point.log_jacobian;
+  for (Single& single : singles_) {
+    single.point = single.axis.at(position[single.coordinate]);
+    values_[single.parameter] = single.point.value;
+    log_jacobian += single.point.log_jacobian;
   }
   for (auto& [chart, coordinates, arguments, results, derivatives] : charts_) {
     Index k = 0;
@@ -62,9 +61,9 @@ void Coordinates::pull_back(Vector& value_gradient, Vector& gradient) {
     for (const Index input : chart.inputs) value_gradient[input] += arguments[k++];
     for (const Index coordinate : coordinates) gradient[coordinate] = arguments[k++];
   }
-  for (const Axis& axis : axes_) {
-    gradient[axis.coordinate] =
-        value_gradient[axis.parameter] * axis.point.slope + axis.point.log_jacobian_slope;
+  for (const Single& single : singles_) {
+    gradient[single.coordinate] =
+        value_gradient[single.parameter] * single.point.slope + single.point.log_jacobian_slope;
   }
 }
 

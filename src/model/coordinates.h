@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "model/axis.h"
 #include "model/parameters.h"
 
 namespace candlefit {
@@ -27,10 +26,10 @@ class Coordinates {
 
  private:
   // A parameter that is mapped on its own.
-  struct Axis {
+  struct Single {
     Index coordinate, parameter;
-    Interval support;
-    AxisPoint point;
+    Axis axis;
+    Axis::Point point;
   };
   struct ChartState {
     Chart chart;
@@ -40,7 +39,7 @@ class Coordinates {
   };
 
   Index size_;
-  std::vector<Axis> axes_;
+  std::vector<Single> singles_;
   std::vector<ChartState> charts_;
   Vector start_, values_;
 };

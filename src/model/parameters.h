@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/prior.h"
+#include "model/axis.h"
 #include "numerics/random.h"
 
 namespace candlefit {
@@ -32,6 +32,9 @@ struct Parameter {
   bool fills_its_prior = false;       // as a rule, so reaching its edges is no news
   // A posterior median above this means that the model does not describe the data.
   double believable_limit = kInfinity;
+  double knee = kInfinity;  // see Axis
+
+  [[nodiscard]] Axis axis() const { return {prior.support(), knee}; }
 };
 
 struct Derived {

@@ -1,6 +1,7 @@
 #include "probes/cepheids/host_distance.h"
 
 #include "cosmology/cosmology.h"
+#include "model/chart.h"
 #include "probes/cepheids/relation.h"
 
 namespace candlefit::cepheids {
@@ -35,6 +36,13 @@ HostDistance declare_by_redshift(const Settings& settings, const Host& host, boo
   parameters.add_derived({{"mu", host.name}, {velocity, hubble}, [distance](const Vector& values) {
                             return distance.modulus(values);
                           }});
+  // The stars fix the modulus far better than they fix H0, so sample that in place of the velocity,
+  // whose usual coordinate is ln(cz - velocity). Partial pooling has charts of its own.
+  const Parameter& declared = parameters[velocity];
+  if (parameters.is_free(hubble) && settings.pooling == Pooling::complete && declared.prior.support() == declared.range) {
+    const auto at_this_rate = []<class Dual>(const std::array<Dual, 1>& rate) { return Guess<Dual>{log(rate[0]), 1}; };
+    add_conditional_chart(velocity, std::array{hubble}, at_this_rate, parameters);
+  }
   return distance;
 }
 

@@ -18,7 +18,8 @@ class MilkyWayProbe final : public Probe {
       : settings_(std::move(settings)),
         sample_(std::move(sample)),
         line_(Line::declare(settings_, kMilkyWay, parameters)),
-        relation_(Relation::declare(settings_, parameters)) {
+        relation_(
+            Relation::declare(settings_, column_of(roughly_absolute(), &Star::error), parameters)) {
     if (settings_.pooling != Pooling::partial) return;
     const PooledGalaxy galaxy{line_, std::nullopt, roughly_absolute()};
     if (!settings_.table) unfunnel_population({galaxy}, relation_, parameters);

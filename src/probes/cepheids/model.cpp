@@ -42,7 +42,7 @@ Model::SoftLimit declare_soft_limit(const std::string& host, Vector magnitudes,
 
 Model::Model(const Settings& settings, const Sample& sample, Parameters& parameters)
     : galaxies(declare_galaxies(settings, sample, parameters)),
-      relation(Relation::declare(settings, parameters)),
+      relation(Relation::declare(settings, column_of(sample.stars, &Star::error), parameters)),
       offsets(sample.systems.size()) {
   for (std::size_t k = 1; k < offsets.size(); ++k) {
     offsets[k] = parameters.declare({.name = {"photometry_offset", sample.systems[k]},

@@ -22,7 +22,8 @@ struct Relation {
   std::optional<Index> metallicity;
   Index scatter;
 
-  static Relation declare(const Settings& settings, Parameters& parameters);
+  // `errors` are those of the stars' magnitudes.
+  static Relation declare(const Settings& settings, const Vector& errors, Parameters& parameters);
 
   [[nodiscard]] double metallicity_slope(const Vector& values) const {
     return metallicity ? values[*metallicity] : 0;

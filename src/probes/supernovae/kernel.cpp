@@ -42,12 +42,41 @@ HWY_INLINE Pack dot(const Triple& a, const Triple& b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+// Asks for the next tile's data a few cache lines at a time, while this tile is being computed.
+// Otherwise a large sample alternates between waiting for memory and leaving it idle.
+class Prefetcher {
+ public:
+  Prefetcher() = default;
+  Prefetcher(const KernelData& data, const Tile& next)
+      : tile_(bytes_of(&next)),
+        tile_end_(data.outliers ? bytes_of(&next + 1) : bytes_of(&next.outlier_precision)),
+        strips_(bytes_of(data.systematics.strips.data() +
+                         data.systematics.first_strip[next.first_panel])),
+        strips_end_(bytes_of(data.systematics.strips.data() + data.systematics.strips.size())) {}
+
+  // Over the loops that call this, the lines add up to a tile and a few systematics.
+  HWY_INLINE void step() {
+    if (tile_ >= tile_end_) return;
+    for (int line = 0; line < kLanes + (kLanes + 1) / 2; ++line, tile_ += kLine)
+      __builtin_prefetch(tile_, 0, 2);
+    for (int line = 0; line < (kLanes + 1) / 2 && strips_ < strips_end_; ++line, strips_ += kLine)
+      __builtin_prefetch(strips_, 0, 2);
+  }
+
+ private:
+  static constexpr int kLine = 64;
+  static const char* bytes_of(const void* address) { return static_cast<const char*>(address); }
+
+  const char *tile_ = nullptr, *tile_end_ = nullptr, *strips_ = nullptr, *strips_end_ = nullptr;
+};
+
 // f = N(r; 0, Sigma), and the mean and variance of the magnitude that surveys select on.
 HWY_NOINLINE void gaussian_pass(const Tile& tile, const double* HWY_RESTRICT coefficients,
-                                Scratch& HWY_RESTRICT scratch) {
+                                Scratch& HWY_RESTRICT scratch, Prefetcher& HWY_RESTRICT ahead) {
   const double* lower = coefficients + tile.lower_mean;
   const double* upper = coefficients + tile.upper_mean;
   for (int i = 0, count = tile.count; i < count; i += kLanes) {
+    ahead.step();
     Triple r;
     for (int k = 0; k < 3; ++k) {
       r[k] = load(scratch.offset[k][i]) -
@@ -83,11 +112,12 @@ HWY_NOINLINE void gaussian_pass(const Tile& tile, const double* HWY_RESTRICT coe
 // Multiplies the likelihood by S(y) / w.
 template <Curve kCurve>
 HWY_NOINLINE void selection_pass(const Tile& tile, const double* coefficients,
-                                 Scratch& HWY_RESTRICT scratch) {
+                                 Scratch& HWY_RESTRICT scratch, Prefetcher& HWY_RESTRICT ahead) {
   const auto curve = CurveParameters::at(coefficients + tile.selection);
   const int count = tile.count;
   const FoundShare<kCurve> shares(curve, scratch.selection_mean, scratch.selection_variance, count);
   for (int i = 0; i < count; i += kLanes) {
+    ahead.step();
     const Found share = shares.at(i);
     add_to(scratch.exponent[i], load(tile.log_efficiency[i]) - share.exponent);
     store(load(scratch.squared_norm[i]) * share.factor * share.factor, scratch.squared_norm[i]);
@@ -228,12 +258,15 @@ double evaluate_tiles(const KernelData& data, std::span<const Tile> tiles,
   LikelihoodSum likelihood = LikelihoodSum::empty();
   const double fraction = coefficients[slot::kOutlierFraction];
   const bool outliers = data.outliers;
+  const bool beyond_cache = data.tiles.size() * sizeof(Tile) > (std::size_t{2} << 20U);
   for (const Tile& tile : tiles) {
+    Prefetcher ahead =
+        beyond_cache && &tile != &tiles.back() ? Prefetcher(data, *(&tile + 1)) : Prefetcher();
     compute_offsets(data, tile, coefficients, scratch.offset);
-    gaussian_pass(tile, coefficients, scratch);
-    if (tile.curve == Curve::cdf) selection_pass<Curve::cdf>(tile, coefficients, scratch);
+    gaussian_pass(tile, coefficients, scratch, ahead);
+    if (tile.curve == Curve::cdf) selection_pass<Curve::cdf>(tile, coefficients, scratch, ahead);
     if (tile.curve == Curve::skew_normal) {
-      selection_pass<Curve::skew_normal>(tile, coefficients, scratch);
+      selection_pass<Curve::skew_normal>(tile, coefficients, scratch, ahead);
     }
     if (outliers) outlier_pass(tile, fraction, scratch);
     const Column& ordinary = outliers ? scratch.ordinary : tile.present;

@@ -49,6 +49,7 @@ struct Tile {
   std::array<Column, 6> noise;
   Column selection_magnitude, selection_colour;
   Column log_efficiency;  // ln S(y), where the curve is not fitted
+  // Last, since they are read only if there are outliers.
   std::array<Column, 6> outlier_precision;
   Column outlier_log_norm;
 };
