@@ -138,19 +138,21 @@ std::string calibration_report(const Assessment& assessment) {
 }
 
 std::string comparison_report(const Comparison& comparison) {
-  const auto shown = [](const std::optional<Estimate>& estimate, int decimals) {
-    return estimate
-               ? fmt::format("{1:.{0}f} +- {2:.{0}f}", decimals, estimate->value, estimate->error)
-               : "-";
+  const auto shown = [](const std::optional<Estimate>& estimate) {
+    return estimate ? fmt::format(
+                          "{1:.{0}f} +- {2:.{0}f}",
+                          estimate->error > 0 ? std::max(decimals_for(estimate->error) - 1, 1) : 0,
+                          estimate->value, estimate->error)
+                    : "-";
   };
-  constexpr std::string_view kRow = "{:>18}{:>16}{:>7}{:>7}{:>19}{:>19}  {}\n";
+  constexpr std::string_view kRow = "{:>18}{:>16}{:>7}{:>7}{:>20}{:>20}  {}\n";
   std::string text =
       fmt::format(kRow, "elpd", "difference", "p_loo", "max k", "ln evidence", "difference", "run");
   for (const ComparedRun& run : comparison.runs) {
-    text += fmt::format(kRow, shown(run.elpd, 1), shown(run.elpd_difference, 1),
+    text += fmt::format(kRow, shown(run.elpd), shown(run.elpd_difference),
                         fmt::format("{:.1f}", run.effective_parameters),
-                        fmt::format("{:.2f}", run.pareto_k.maxCoeff()), shown(run.log_evidence, 2),
-                        shown(run.log_bayes_factor, 2), run.name);
+                        fmt::format("{:.2f}", run.pareto_k.maxCoeff()), shown(run.log_evidence),
+                        shown(run.log_bayes_factor), run.name);
   }
   text += "\n" + lines_of("Warning", comparison.warnings) + lines_of("FAILED", comparison.failures);
   return comparison.verdict.empty() ? text : text + comparison.verdict + ".\n";

@@ -57,6 +57,7 @@ TEST(Coordinates, JacobianAndGradientMatchDifferences) {
                   1e-5 * (1 + std::abs(gradient[k])));
     }
     EXPECT_NEAR(coordinates.move_to(position), std::log(std::abs(jacobian.determinant())), 1e-5);
+    EXPECT_LT((coordinates.position_of(coordinates.values()) - position).norm(), 1e-8);
   }
 }
 

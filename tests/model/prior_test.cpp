@@ -4,6 +4,7 @@
 
 #include "model/correlation_prior.h"
 #include "model/posterior.h"
+#include "support/average.h"
 #include "support/files.h"
 
 namespace candlefit {
@@ -79,6 +80,20 @@ TEST(CorrelationPrior, IsTheNormalisedLkjDistribution) {
 TEST(CorrelationPrior, LeavesAUsersPriorAsItsMarginal) {
   const Term log_prior = correlations_with({{"a", Prior::uniform(0, 0.8), ""}}).log_prior();
   for (const double a : {0.1, 0.7}) EXPECT_NEAR(marginal_density(log_prior, a), 1 / 0.8, 1e-6);
+}
+
+// Under LKJ(4) the determinant is a product of Beta(4.5, 0.5) and Beta(4, 1) variables.
+TEST(CorrelationPrior, DrawsHaveTheExactMoments) {
+  const Posterior posterior = correlations_with({});
+  Random random(16);
+  const Average average(20'000, [&] {
+    const Vector rho = posterior.parameters.draw_from_priors(random);
+    Eigen::ArrayXd deviations(4);
+    deviations << rho.array().square() - 0.1,
+        correlation_determinant(rho[0], rho[1], rho[2]) - 0.72;
+    return deviations;
+  });
+  EXPECT_LT(average.largest_pull(), 3.5);
 }
 
 TEST(Parameters, AnElementsPriorBeatsThatOfItsName) {

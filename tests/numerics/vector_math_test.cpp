@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <boost/math/special_functions/owens_t.hpp>
 #include <cmath>
 #include <vector>
 
@@ -9,7 +10,7 @@
 #define HWY_TARGET_INCLUDE "numerics/vector_math_test.cpp"
 #include <hwy/foreach_target.h>
 
-#include "numerics/vector_math-inl.h"
+#include "numerics/bivariate_normal-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace candlefit::HWY_NAMESPACE {
@@ -21,6 +22,10 @@ std::array<double, 2> log_cdf_and_slope(double t) {
   const NormalCdf phi = batch.at(0);
   return {hn::GetLane(phi.exponent) + std::log(hn::GetLane(phi.factor)),
           hn::GetLane(phi.log_slope)};
+}
+
+double rectangle(double lower, double upper, double top, double rho) {
+  return hn::GetLane(Rectangle::at(all(lower), all(upper), all(top), all(rho)).value);
 }
 
 double decay_of(double x) { return hn::GetLane(decay(all(x))); }
@@ -39,6 +44,7 @@ namespace candlefit {
 
 HWY_EXPORT(log_cdf_and_slope);
 HWY_EXPORT(decay_of);
+HWY_EXPORT(rectangle);
 HWY_EXPORT(sum_of_logs);
 
 TEST(VectorMath, NormalCdfMatchesErfc) {
@@ -62,6 +68,28 @@ TEST(VectorMath, NormalCdfHoldsFarBeyondUnderflow) {
     EXPECT_NEAR(at(-1e4)[1], 1e4 + 1e-4, 1e-6);  // the slope tends to |t| + 1 / |t|
     EXPECT_EQ(at(1e4)[0], 0);
     EXPECT_TRUE(std::isnan(at(kNaN)[0]));
+  });
+}
+
+TEST(VectorMath, BivariateNormalMatchesOwensFunction) {
+  const auto exact = [](double h, double k, double rho) {
+    const auto part = [rho](double a, double b) {
+      return 0.25 * std::erfc(-a / std::numbers::sqrt2) -
+             boost::math::owens_t(a, (b - rho * a) / (a * std::sqrt(1 - rho * rho)));
+    };
+    return part(h, k) + part(k, h) - (h * k < 0 ? 0.5 : 0);
+  };
+  on_every_target([&] {
+    for (const double rho : {-0.999, -0.99, -0.9, -0.3, 0.0, 0.6, 0.99}) {
+      for (int step = 0; step < 400; ++step) {
+        const double lower = -4.01 + 0.31 * (step % 20);
+        const double top = -4.03 + 0.02 * step;
+        ASSERT_NEAR(HWY_DYNAMIC_DISPATCH(rectangle)(lower, lower + 2, top, rho),
+                    exact(lower + 2, top, rho) - exact(lower, top, rho),
+                    std::abs(rho) > 0.995 ? 1e-6 : 1e-9)
+            << rho;
+      }
+    }
   });
 }
 

@@ -25,7 +25,9 @@ def candlefit(*arguments, status=0, cwd=None):
         cwd=cwd,
         env=os.environ | {"CANDLEFIT_DATA": str(DATA)},
     )
-    assert done.returncode == status, done.stdout + done.stderr
+    assert done.returncode in (status if isinstance(status, tuple) else [status]), (
+        done.stdout + done.stderr
+    )
     return done
 
 

@@ -39,8 +39,11 @@ HostDistance declare_by_redshift(const Settings& settings, const Host& host, boo
   // The stars fix the modulus far better than they fix H0, so sample that in place of the velocity,
   // whose usual coordinate is ln(cz - velocity). Partial pooling has charts of its own.
   const Parameter& declared = parameters[velocity];
-  if (parameters.is_free(hubble) && settings.pooling == Pooling::complete && declared.prior.support() == declared.range) {
-    const auto at_this_rate = []<class Dual>(const std::array<Dual, 1>& rate) { return Guess<Dual>{log(rate[0]), 1}; };
+  if (parameters.is_free(hubble) && settings.pooling == Pooling::complete &&
+      declared.prior.support() == declared.range) {
+    const auto at_this_rate = []<class Dual>(const std::array<Dual, 1>& rate) {
+      return Guess<Dual>{log(rate[0]), 1};
+    };
     add_conditional_chart(velocity, std::array{hubble}, at_this_rate, parameters);
   }
   return distance;

@@ -6,27 +6,10 @@
 
 #include "probes/supernovae/reference.h"
 #include "probes/supernovae/true_values.h"
+#include "support/average.h"
 
 namespace candlefit::supernovae {
 namespace {
-
-// Means of a vector statistic with their standard errors.
-struct Average {
-  Eigen::ArrayXd mean, error;
-
-  template <class Draw>
-  Average(int count, Draw draw) {
-    Eigen::ArrayXd sum = draw();
-    Eigen::ArrayXd squares = sum.square();
-    for (int k = 1; k < count; ++k) {
-      const Eigen::ArrayXd value = draw();
-      sum += value;
-      squares += value.square();
-    }
-    mean = sum / count;
-    error = ((squares / count - mean.square()) / (count - 1)).sqrt();
-  }
-};
 
 Vector3 draw_gaussian(const Vector3& mean, const Matrix3& covariance, Random& random) {
   return mean +
@@ -91,7 +74,7 @@ TEST(SupernovaSimulator, ScoresAverageToZeroAtTheTruthAndNowhereElse) {
   Random random(4);
   const auto largest_pull = [&](const Vector& fitted_at) {
     const Average score(300, [&] { return simulated_score(fixture, fitted_at, random); });
-    return (score.mean / score.error).abs().maxCoeff();
+    return score.largest_pull();
   };
   EXPECT_LT(largest_pull(fixture.values), 4);  // the largest of 34 unit normals
   Vector wrong = fixture.values;
@@ -127,7 +110,7 @@ TEST(TrueValues, AreCalibratedAgainstASimulation) {
     ++i;
     return terms;
   });
-  EXPECT_LT((average.mean / average.error).abs().maxCoeff(), 4);  // the largest of 13 unit normals
+  EXPECT_LT(average.largest_pull(), 4);  // the largest of 13 unit normals
 }
 
 TEST(TrueValues, HubbleResidualIsTrippsFormula) {
