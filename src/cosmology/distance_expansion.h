@@ -20,6 +20,7 @@ class DistanceExpansion {
 
   DistanceExpansion(const Cosmology& cosmology, const Parameters& parameters, double max_redshift);
 
+  [[nodiscard]] const Cosmology& cosmology() const { return cosmology_; }
   [[nodiscard]] int terms() const { return static_cast<int>(log_stretch_.size()); }
   [[nodiscard]] static double baseline(double redshift, double helio_redshift);
   [[nodiscard]] double abscissa(double redshift) const;

@@ -6,6 +6,7 @@
 
 #include "base/input_error.h"
 #include "base/text.h"
+#include "io/unicode.h"
 #include "probes/cepheids/mock_design.h"
 #include "probes/cepheids/probe.h"
 #include "probes/supernovae/mock_design.h"
@@ -45,7 +46,7 @@ Analysis Analysis::read(const std::string& input) {
     return analysis;
   }
   const Setting root = Setting::parse_file(path.file);
-  root.allow_only({"cosmology", "supernovae", "cepheids", "priors", "sampler"});
+  root.allow_only({"cosmology", "supernovae", "cepheids", "priors", "sampler", "truth"});
   if (const auto section = root.find("cepheids")) {
     analysis.cepheids = cepheids::Settings::read(*section);
     if (!root.find("supernovae")) analysis.supernovae.reset();
@@ -62,6 +63,10 @@ Analysis Analysis::read(const std::string& input) {
   }
   if (const auto section = root.find("priors")) analysis.priors = read_priors(*section);
   if (const auto section = root.find("sampler")) analysis.sampler = read_sampler(*section);
+  if (const auto section = root.find("truth")) {
+    for (const Setting& entry : section->entries())
+      analysis.truth.emplace_back(entry.key(), entry.number());
+  }
   return analysis;
 }
 
@@ -101,11 +106,14 @@ std::string analysis_text(const Analysis& analysis, const std::vector<std::strin
                           const Parameters& parameters) {
   const SamplerSettings& sampler = analysis.sampler;
   const std::string_view model = kCosmologyNames[static_cast<std::size_t>(analysis.cosmology)];
+  std::string truth = analysis.truth.empty() ? "" : "\n[truth]\n";
+  for (const auto& [name, value] : analysis.truth)
+    truth += fmt::format("{} = {}\n", string_literal(name), value);
   return fmt::format(
-      "{}{}\n{}\n[sampler]\nseed = {}\nchains = {}\ndraws = {}\n",
+      "{}{}\n{}\n[sampler]\nseed = {}\nchains = {}\ndraws = {}\n{}",
       analysis.supernovae ? fmt::format("[cosmology]\nmodel = \"{}\"\n\n", model) : "",
       fmt::join(sections, "\n"), priors_section(parameters), sampler.seed, sampler.chains,
-      sampler.draws ? fmt::to_string(*sampler.draws) : "\"auto\"");
+      sampler.draws ? fmt::to_string(*sampler.draws) : "\"auto\"", truth);
 }
 
 }  // namespace candlefit

@@ -20,6 +20,8 @@ struct Analysis {
   std::optional<cepheids::Settings> cepheids;
   std::vector<PriorChoice> priors;
   SamplerSettings sampler;
+  std::vector<std::pair<std::string, double>>
+      truth;  // of simulated data; it plays no part in a fit
 
   // `input` is an analysis file (.toml), or a supernova table to be fitted with the defaults.
   // Without any input, or without a section for data, it is about supernovae and has no table.

@@ -57,7 +57,10 @@ std::vector<std::string> simulate_to_folder(const Analysis& analysis,
   OutputFolder output(folder, "simulate", names);
   for (const auto& [name, table] : files) output.write(name, to_csv(table));
   output.write("truth.json", point_text(posterior.parameters, truth));
-  output.write("analysis.toml", analysis_text(analysis, sections, posterior.parameters));
+  Analysis ready = analysis;
+  const std::map<std::string, double> named = posterior.parameters.by_name(truth);
+  ready.truth.assign(named.begin(), named.end());
+  output.write("analysis.toml", analysis_text(ready, sections, posterior.parameters));
   output.publish();
   return names;
 }

@@ -129,10 +129,14 @@ class MilkyWayProbe final : public Probe {
     return (settings.table ? "" : settings.to_toml() + "\n") + settings.milky_way->to_toml();
   }
 
+  [[nodiscard]] double line_at(const Star& star, const Vector& values) const {
+    return line_.intercept.at(values) +
+           line_.slope.at(values) * (star.log_period - relation_.log_pivot);
+  }
+
   [[nodiscard]] Photometric photometric(const Star& star, const Vector& values) const {
-    const double absolute = line_.intercept.at(values) +
-                            line_.slope.at(values) * (star.log_period - relation_.log_pivot) +
-                            relation_.metallicity_slope(values) * star.metallicity;
+    const double absolute =
+        line_at(star, values) + relation_.metallicity_slope(values) * star.metallicity;
     return {star.magnitude - absolute, square(star.error) + square(values[relation_.scatter])};
   }
 
@@ -168,7 +172,7 @@ class MilkyWayProbe final : public Probe {
           Eigen::Vector2d(star.magnitude - modulus, star.magnitude) + response * match.shift,
           Eigen::Matrix2d::Constant(intrinsic * square(star.error)) +
               response * response.transpose() * (match.shift_squared - square(match.shift))};
-      result.push_back({{magnitudes, magnitudes}, 0, -match.shift});
+      result.push_back({{magnitudes, magnitudes}, 0, -match.shift, line_at(star, values)});
     }
     return result;
   }

@@ -12,9 +12,13 @@ Predictor::Predictor(const Model& model, const Vector& values)
   }
 }
 
+double Predictor::line_at(int host, double log_period) const {
+  return galaxies_[host].intercept +
+         galaxies_[host].slope * (log_period - model_.relation.log_pivot);
+}
+
 double Predictor::relation_at(const Star& star, double log_period) const {
-  const Galaxy& galaxy = galaxies_[star.host];
-  return galaxy.intercept + galaxy.slope * (log_period - model_.relation.log_pivot) +
+  return line_at(star.host, log_period) +
          model_.relation.metallicity_slope(values_) * star.metallicity;
 }
 
@@ -87,7 +91,10 @@ StarState Predictor::state(const Star& star, double outlier_probability) const {
     return TrueMagnitudes{{absolute, absolute + galaxies_[star.host].modulus},
                           Eigen::Matrix2d::Constant(gain * error)};
   };
-  return {{given(false), given(true)}, outlier_probability, residual};
+  return {{given(false), given(true)},
+          outlier_probability,
+          residual,
+          line_at(star.host, star.log_period)};
 }
 
 }  // namespace candlefit::cepheids

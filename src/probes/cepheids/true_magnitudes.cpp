@@ -16,6 +16,7 @@ void describe_stars(const StarStates& states, const DrawSource& draws, DataTable
   Eigen::Array2Xd first = Eigen::Array2Xd::Zero(2, stars);
   Eigen::Array2Xd second = first;
   Vector residual = Vector::Zero(stars);
+  Vector line = residual;
   Vector outlier = residual;
   const std::vector<Vector> chosen = draws(kDrawsForStars);
   const double share = 1 / static_cast<double>(chosen.size());
@@ -29,6 +30,7 @@ void describe_stars(const StarStates& states, const DrawSource& draws, DataTable
         first.col(i) += weight * mean.array();
         second.col(i) += weight * (mean.array().square() + covariance.diagonal().array());
       }
+      line[i] += share * state.line;
       residual[i] += share * state.residual;
       outlier[i++] += share * state.outlier_probability;
     }
@@ -38,6 +40,7 @@ void describe_stars(const StarStates& states, const DrawSource& draws, DataTable
     table.add(kMagnitudeNames[k] + std::string("_sd"),
               (second.row(k) - first.row(k).square()).max(0).sqrt().eval());
   }
+  table.add("absolute", (line + residual).eval());
   table.add("residual", residual);
   table.add("p_outlier", outlier);
 }

@@ -20,6 +20,7 @@ struct StarState {
   std::array<TrueMagnitudes, 2> cases;
   double outlier_probability;
   double residual;  // observed minus predicted, in magnitudes
+  double line;      // the galaxy's relation at the measured period, for [O/H] = 0
 };
 
 using StarStates = std::function<std::vector<StarState>(const Vector& values)>;

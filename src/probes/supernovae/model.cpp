@@ -84,26 +84,22 @@ double magnitude_variance(const Settings& settings, const Supernova& supernova) 
 Placement place(const Settings& settings, const DistanceExpansion& distances,
                 const Supernova& supernova) {
   const double z = supernova.redshift;
-  Placement placement{DistanceExpansion::baseline(z, supernova.helio_redshift),
-                      distances.abscissa(z),
-                      1.9 / (0.9 + std::pow(10, 0.95 * z)),
-                      supernova.survey,
-                      supernova.survey,
-                      0,
-                      magnitude_variance(settings, supernova)};
-  const std::vector<double>& nodes = settings.redshift_nodes;
-  if (nodes.empty()) return placement;
-  const auto above =
-      static_cast<int>(std::upper_bound(nodes.begin(), nodes.end(), z) - nodes.begin());
-  placement.lower_mean = std::max(above - 1, 0);
-  placement.upper_mean = std::min(above, static_cast<int>(nodes.size()) - 1);
-  if (placement.lower_mean != placement.upper_mean) {
-    placement.upper_weight = (z - nodes[above - 1]) / (nodes[above] - nodes[above - 1]);
-  }
-  return placement;
+  return {DistanceExpansion::baseline(z, supernova.helio_redshift), distances.abscissa(z),
+          1.9 / (0.9 + std::pow(10, 0.95 * z)),
+          Blend::of(settings.redshift_nodes, z, supernova.survey),
+          magnitude_variance(settings, supernova)};
 }
 
 }  // namespace
+
+Blend Blend::of(const std::vector<double>& nodes, double redshift, int survey) {
+  if (nodes.empty()) return {survey, survey, 0};
+  const auto above =
+      static_cast<int>(std::upper_bound(nodes.begin(), nodes.end(), redshift) - nodes.begin());
+  if (above == 0) return {0, 0, 0};
+  if (above == std::ssize(nodes)) return {above - 1, above - 1, 0};
+  return {above - 1, above, (redshift - nodes[above - 1]) / (nodes[above] - nodes[above - 1])};
+}
 
 Model::Model(const Settings& settings, const Sample& sample, const Cosmology& cosmology,
              Parameters& parameters)

@@ -10,13 +10,21 @@
 
 namespace candlefit::supernovae {
 
+// Which of the population's means apply: two redshift nodes to interpolate between, or one
+// survey's.
+struct Blend {
+  int lower, upper;
+  double upper_weight;
+
+  static Blend of(const std::vector<double>& nodes, double redshift, int survey);
+};
+
 // What the model takes from one supernova that no parameter changes.
 struct Placement {
   double baseline;  // of the distance modulus, as in DistanceExpansion
   double abscissa;
   double step_evolution;  // 1 at z = 0, falling to 0
-  int lower_mean, upper_mean;
-  double upper_weight;        // for interpolating between those two
+  Blend means;
   double magnitude_variance;  // from velocities and lensing
 };
 

@@ -14,7 +14,7 @@ void set_place(Tile& tile, int i, const Supernova& supernova, const Placement& p
   for (int k = 0; k < 3; ++k) tile.fit[k][i] = supernova.fit[k];
   tile.fit[0][i] -= placement.baseline;
   tile.abscissa[i] = placement.abscissa;
-  tile.upper_weight[i] = placement.upper_weight;
+  tile.upper_weight[i] = placement.means.upper_weight;
   tile.high_mass[i] = supernova.high_mass;
   tile.evolving_high_mass[i] = supernova.high_mass * placement.step_evolution;
   tile.selection_magnitude[i] = supernova.selection_magnitude();
@@ -55,8 +55,8 @@ void add_tile(const Sample& sample, const Model& model, std::size_t first, std::
   const int survey = sample.objects[members[0]].survey;
   Tile& tile = packed.data.tiles.emplace_back();
   tile.count = static_cast<int>(count);
-  tile.lower_mean = slots.mean(model.placements[members[0]].lower_mean);
-  tile.upper_mean = slots.mean(model.placements[members[0]].upper_mean);
+  tile.lower_mean = slots.mean(model.placements[members[0]].means.lower);
+  tile.upper_mean = slots.mean(model.placements[members[0]].means.upper);
   tile.selection = slots.selection(survey);
   tile.curve = model.selections[survey].curve;
   tile.fitted_curve = model.selections[survey].fitted;
@@ -77,7 +77,7 @@ void add_tile(const Sample& sample, const Model& model, std::size_t first, std::
 PackedSample pack(const Sample& sample, const Model& model) {
   const auto group = [&](Index index) {
     const Placement& placement = model.placements[index];
-    return std::tuple(sample.objects[index].survey, placement.lower_mean, placement.upper_mean);
+    return std::tuple(sample.objects[index].survey, placement.means.lower, placement.means.upper);
   };
   PackedSample packed;
   packed.data.distance_terms = model.distances.terms();

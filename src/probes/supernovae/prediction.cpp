@@ -34,8 +34,9 @@ Prediction Predictor::operator()(std::size_t object) const {
     const auto [stretch, colour] = model_.means[node];
     return Vector3(peak - step, values_[stretch], values_[colour]);
   };
-  const Vector3 lower = mean_at(placement.lower_mean);
-  const Vector3 mean = lower + placement.upper_weight * (mean_at(placement.upper_mean) - lower);
+  const Vector3 lower = mean_at(placement.means.lower);
+  const Vector3 mean =
+      lower + placement.means.upper_weight * (mean_at(placement.means.upper) - lower);
 
   Vector3 shift = Vector3::Zero();
   for (const auto& [systematic, size] : supernova.shifts) {

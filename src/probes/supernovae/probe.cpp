@@ -1,6 +1,7 @@
 #include "probes/supernovae/probe.h"
 
 #include "probes/grouping.h"
+#include "probes/supernovae/curves.h"
 #include "probes/supernovae/simulator.h"
 #include "probes/supernovae/systematics_table.h"
 #include "probes/supernovae/true_values.h"
@@ -40,11 +41,15 @@ class SupernovaProbe final : public Probe {
   }
 
   [[nodiscard]] std::vector<std::string> result_names() const override {
-    return {"supernovae_fitted.csv"};
+    return {"supernovae_fitted.csv", "supernovae_mean_x1.csv", "supernovae_mean_c.csv",
+            "supernovae_selection.csv", "supernovae_systematics.csv"};
   }
 
   [[nodiscard]] std::vector<DataTable> results(const DrawSource& draws) const override {
-    return {fitted().describe(draws(kDrawsForSupernovae))};
+    return {fitted().describe(draws(kDrawsForSupernovae)),
+            population_bands(settings_, sample_, model_, &Model::Means::stretch, draws),
+            population_bands(settings_, sample_, model_, &Model::Means::colour, draws),
+            selection_bands(sample_, model_, draws), systematic_effects(sample_, model_, draws)};
   }
 
   [[nodiscard]] DataTable draw_latents(const Vector& values, Random& random) const override {

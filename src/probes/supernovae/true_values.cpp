@@ -62,6 +62,9 @@ DataTable FittedSample::describe(std::span<const Vector> draws) const {
   table.add("SURVEY", sample.objects,
             [&](const Supernova& s) { return sample.surveys[s.survey].name; });
   table.add("zHD", sample.objects, [](const Supernova& s) { return s.redshift; });
+  for (int k = 0; k < 3; ++k)
+    table.add(kFitNames[k], sample.objects, [k](const Supernova& s) { return s.fit[k]; });
+  table.add("selection_magnitude", sample.objects, std::mem_fn(&Supernova::selection_magnitude));
   for (int k = 0; k < 3; ++k) {
     table.add(true_name(k), moments, [&](const Moments& m) {
       return sample.objects[&m - moments.data()].fit[k] + m.first[k];
@@ -70,6 +73,7 @@ DataTable FittedSample::describe(std::span<const Vector> draws) const {
       return std::sqrt(std::max(m.second[k] - square(m.first[k]), 0.0));
     });
   }
+  table.add("mu", moments, [](const Moments& m) { return m.modulus + m.residual; });
   table.add("mu_model", moments, [](const Moments& m) { return m.modulus; });
   table.add("hubble_residual", moments, [](const Moments& m) { return m.residual; });
   table.add("hubble_residual_error", moments,

@@ -1,0 +1,1 @@
+"""Bayesian cosmology from standard candles."""
