@@ -3,7 +3,6 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - c-compiler
   - cxx-compiler
   - cmake>=3.25
   - ninja
@@ -21,16 +20,29 @@ dependencies:
   - tbb-devel
   - tomlplusplus
   - zlib
-  # For the tests and the benchmark.
-  - benchmark
-  - gmock
-  - gtest
+  # For the Python package.
   - python>=3.11
   - arviz>=0.20,<1
   - getdist
   - h5netcdf
   - h5py
+  - jinja2
+  - matplotlib-base
   - numpy
   - pandas
+  - pip
+  - pooch
+  - pybind11
+  - tomli-w
+  - dask-jobqueue
+  - distributed
+  # For the tests and the benchmark.
+  - astropy-base
+  - benchmark
+  - cobaya
+  - emcee
+  - git
+  - gmock
+  - gtest
   - pytest
   - scipy

@@ -2,19 +2,25 @@
 
 import argparse
 import json
+import time
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 
 import benchmark_sample
+import candlefit
+import candlefit.data
+from cepheid_samples import write_sh0es_for_stan, write_ten_stars
 from measure import Efficiency, cpu_seconds, least_bulk_ess, run
 from stan_peer import StanModel
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
 WORK = BUILD / "benchmark"
 SEEDS = (1, 2, 3)
-STAN_METRICS = {"sn_marginal": "dense_e", "sn_reparam": "diag_e"}
+EXAMPLES = BUILD.parent / "examples"
+METRICS = ("diag_e", "dense_e")
+NOT_STATISTICS = r".*[^_]"
 STAN_PARAMETERS = r"Om|w|alpha|beta|MB|d0|r|(x1_node|c_node|sigma|rho|zp_raw)\.\d"
 # Near the truth, in the parameters of both Stan models.
 STAN_START = {
@@ -70,29 +76,44 @@ def compare_gradients(models: list[StanModel]) -> None:
             print(f"| {size:,} | {name} | {seconds * 1e6:,.1f} | {ratio:.1f} |", flush=True)
 
 
-def print_efficiencies(runs: dict[str, list[Efficiency]]) -> None:
+def compare_sampling(
+    title: str, analysis: Path, data: Path, peers: list[tuple[StanModel, str]], parameters: str
+) -> None:
     """Shows each code's median run."""
+    runs = {
+        f"Stan, {model.program.name}, {metric}": [
+            model.efficiency(data, seed, metric, parameters) for seed in SEEDS
+        ]
+        for model, metric in peers
+    }
+    runs["candlefit"] = [our_efficiency(analysis, seed) for seed in SEEDS]
     middle = {
         name: sorted(each, key=lambda e: e.rate)[len(each) // 2] for name, each in runs.items()
     }
     peer = max(e.rate for name, e in middle.items() if name != "candlefit")
-    print("\n| code | CPU-seconds | least ESS | ESS per CPU-second | times tuned Stan |")
-    print("| --- | ---: | ---: | ---: | ---: |")
     for name, e in middle.items():
-        figures = f"{e.cpu_seconds:.3g} | {e.least_ess:,.0f} | {e.rate:,.0f} | {e.rate / peer:.1f}"
-        print(f"| {name} | {figures} |", flush=True)
+        figures = f"{e.cpu_seconds:.3g} | {e.least_ess:,.0f} | {e.rate:,.0f} | {e.rate / peer:.3g}"
+        print(f"| {title} | {name} | {figures} |", flush=True)
 
 
-def compare_sampling(models: list[StanModel]) -> None:
-    folder = sample_folder(1000)
-    runs = {
-        f"Stan, {model.program.name}": [
-            model.efficiency(folder / "stan.json", seed, STAN_PARAMETERS) for seed in SEEDS
-        ]
-        for model in models
-    }
-    runs["candlefit"] = [our_efficiency(folder / "analysis.toml", seed) for seed in SEEDS]
-    print_efficiencies(runs)
+def compare_interfaces(analyses: dict[str, Path]) -> None:
+    """The same fit by the program, and by the module in a process that has imported it."""
+    print(
+        "\n| sample | command, CPU-seconds | Python, CPU-seconds | ratio |\n| --- | ---: | ---: | ---: |"
+    )
+    for title, analysis in analyses.items():
+        command, python = [], []
+        for _ in range(5):
+            command.append(
+                cpu_seconds([BUILD / "bin/candlefit", "fit", analysis, "-o", WORK / "run"])
+            )
+            start = time.process_time()
+            candlefit.fit(analysis, WORK / "run", progress=False)
+            python.append(time.process_time() - start)
+        print(
+            f"| {title} | {median(command):.3g} | {median(python):.3g} | {median(python) / median(command):.2f} |",
+            flush=True,
+        )
 
 
 def main() -> None:
@@ -100,12 +121,45 @@ def main() -> None:
     parser.add_argument("--conda", required=True, help="the program that made build/cmdstan")
     conda = parser.parse_args().conda
     print("Compiling the Stan models, which is not timed.\n", flush=True)
-    models = [
-        StanModel.build(name, metric, conda, BUILD / "cmdstan", WORK / "stan")
-        for name, metric in STAN_METRICS.items()
-    ]
-    compare_gradients(models)
-    compare_sampling(models)
+    marginal, reparam, ten_stars, sh0es = (
+        StanModel.build(name, conda, BUILD / "cmdstan", WORK / "stan")
+        for name in ("sn_marginal", "sn_reparam", "ten_stars", "sh0es")
+    )
+    compare_gradients([marginal, reparam])
+
+    print(
+        "\n| sample | code | CPU-seconds | least ESS | ESS per CPU-second | times the best Stan |"
+    )
+    print("| --- | --- | ---: | ---: | ---: | ---: |")
+    folder = sample_folder(1000)
+    analyses = {"1,000 supernovae": folder / "analysis.toml"}
+    peers = [(marginal, "dense_e"), (reparam, "diag_e"), (reparam, "dense_e")]
+    compare_sampling(
+        "1,000 supernovae", folder / "analysis.toml", folder / "stan.json", peers, STAN_PARAMETERS
+    )
+    stars = write_ten_stars(WORK / "ten_stars")
+    compare_sampling(
+        "ten stars",
+        stars,
+        stars.with_name("stan.json"),
+        [(ten_stars, metric) for metric in METRICS],
+        NOT_STATISTICS,
+    )
+    if (table := candlefit.data.folder() / "sh0es/cepheids.csv").is_file():
+        write_sh0es_for_stan(table, WORK / "sh0es.json")
+        analysis = analyses["SH0ES"] = EXAMPLES / "sh0es_cepheids.toml"
+        compare_sampling(
+            "SH0ES",
+            analysis,
+            WORK / "sh0es.json",
+            [(sh0es, metric) for metric in METRICS],
+            NOT_STATISTICS,
+        )
+    else:
+        print(f"SKIPPED: SH0ES, since there is no {table}")
+    if (candlefit.data.folder() / "union3/supernovae.csv").is_file():
+        analyses["Union3"] = EXAMPLES / "union3.toml"
+    compare_interfaces(analyses)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ namespace {
 
 void time_gradients(const std::string& input) {
   const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
-  const Posterior posterior = make_posterior(Analysis::read(input));
+  const Posterior posterior = make_posterior(Analysis::read({input}));
   const LogDensity density = posterior.log_density();
   const Vector mode = find_mode(density, Coordinates(posterior.parameters).start()).centre;
   for (const std::string& target : vector_targets()) {

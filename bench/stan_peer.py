@@ -21,22 +21,21 @@ TUNED_FLAGS = [
 @dataclass(frozen=True)
 class StanModel:
     program: Path
-    metric: str
 
     @classmethod
-    def build(cls, name: str, metric: str, conda: str, prefix: Path, folder: Path) -> "StanModel":
+    def build(cls, name: str, conda: str, prefix: Path, folder: Path) -> "StanModel":
         shutil.copytree(SOURCES, folder, dirs_exist_ok=True)
         make = [conda, "run", "-p", str(prefix), "make", "-C", str(prefix / "bin/cmdstan")]
         run([*make, *TUNED_FLAGS, f"STANCFLAGS=--O1 --include-paths={folder}", folder / name])
-        return cls(folder / name, metric)
+        return cls(folder / name)
 
     def command(self, options: str, data: Path, seed: int) -> list[str | Path]:
         files = ["data", f"file={data}", "output", f"file={self.program}.csv", "refresh=0"]
         return [self.program, "sample", *options.split(), *files, "random", f"seed={seed}"]
 
-    def efficiency(self, data: Path, seed: int, parameters: str) -> Efficiency:
+    def efficiency(self, data: Path, seed: int, metric: str, parameters: str) -> Efficiency:
         """Four chains of 1,000 draws. `parameters` matches the columns that count."""
-        options = f"num_chains=4 algorithm=hmc metric={self.metric}"
+        options = f"num_chains=4 algorithm=hmc metric={metric}"
         seconds = cpu_seconds(self.command(options, data, seed))
         chains = []
         for chain in range(1, 5):

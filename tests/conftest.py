@@ -1,6 +1,6 @@
 import pytest
 
-from cepheid_samples import TEN_STAR_MODULUS, TEN_STARS
+from cepheid_samples import write_ten_stars
 from program import candlefit, fit
 
 
@@ -25,13 +25,8 @@ def ten_stars(tmp_path):
     """Writes an analysis of the ten stars with these priors, and fits it. Returns the folder."""
 
     def fit_with(name, priors, *options):
-        rows = [f"{period},{magnitude}\n" for period, magnitude in TEN_STARS]
-        (tmp_path / "stars.csv").write_text("PERIOD,MAG\n" + "".join(rows))
-        analysis = tmp_path / f"{name}.toml"
-        analysis.write_text(
-            "[cepheids]\ntable = 'stars.csv'\npivot = 1\nmagnitude_error = 0.5\n"
-            f"[priors]\nmu = {TEN_STAR_MODULUS}\npl_scatter = 0\n{priors}"
-        )
+        analysis = write_ten_stars(tmp_path).rename(tmp_path / f"{name}.toml")
+        analysis.write_text(analysis.read_text() + priors)
         fit(analysis, tmp_path / name, *options)
         return tmp_path / name
 

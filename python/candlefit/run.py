@@ -22,9 +22,12 @@ class Run:
     """A finished fit. docs/run-folder.md describes the files behind it."""
 
     def __init__(self, folder: str | PathLike[str]) -> None:
+        self._scratch: object = None  # keeps a temporary folder alive
         self.folder = Path(folder).absolute()
         if not (self.folder / "summary.json").is_file():
-            raise InputError(f"{folder} is not the folder of a finished fit: it has no summary.json")
+            raise InputError(
+                f"{folder} is not the folder of a finished fit: it has no summary.json"
+            )
         self.summary: dict[str, Any] = json.loads((self.folder / "summary.json").read_bytes())
 
     @property
@@ -73,8 +76,19 @@ class Run:
         sampler = self.summary["sampler"]
         chains = range(sampler["chains"])
         draws = [numpy.loadtxt(self.folder / f"getdist/chain_{k + 1}.txt")[:, 2:] for k in chains]
-        index = pandas.MultiIndex.from_product([chains, range(sampler["draws"])], names=["chain", "draw"])
+        index = pandas.MultiIndex.from_product(
+            [chains, range(sampler["draws"])], names=["chain", "draw"]
+        )
         return pandas.DataFrame(numpy.concatenate(draws), index, list(self.parameters))
+
+    def report(self, *others: Run) -> Path:
+        """Writes report.html and the figures, with `others` in the contours. Returns the page."""
+        from candlefit.report import write_report
+
+        return write_report(self.folder, [other.folder for other in others])
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
 
     def __repr__(self) -> str:
         return f"<Run in {self.folder}: {'converged' if self.converged else 'FAILED'}>"

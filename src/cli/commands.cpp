@@ -1,12 +1,13 @@
 #include "cli/commands.h"
 
 #include <fmt/ranges.h>
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/task_arena.h>
 
-#include <iostream>
+#include <limits>
 
-#include "cli/console_progress.h"
 #include "cli/reports.h"
-#include "workflow/calibrate/calibrate.h"
 #include "workflow/check/check_files.h"
 #include "workflow/loglike.h"
 #include "workflow/run_folder/run.h"
@@ -15,22 +16,10 @@
 namespace candlefit {
 namespace {
 
-void print(const std::string& text) {
-  if (!(std::cout << without_control_codes(text) << std::flush))
-    throw std::runtime_error("cannot write to standard output");
-}
-
-ExitStatus finish(const std::string& report, const std::optional<std::string>& folder,
-                  bool trustworthy) {
-  print("\n" + report + (folder ? fmt::format("The results are in {}\n", *folder) : ""));
-  return trustworthy ? kDone : kUntrustworthy;
-}
-
-// The progress line goes away before anything is printed.
-template <class Work>
-auto with_progress(Work work) {
-  ConsoleProgress progress;
-  return work(progress);
+Outcome outcome_of(const std::string& report, const std::optional<std::string>& folder,
+                   bool trustworthy) {
+  return {"\n" + report + (folder ? fmt::format("The results are in {}\n", *folder) : ""),
+          trustworthy};
 }
 
 std::uint64_t seed_of(const Options& options) {
@@ -38,7 +27,7 @@ std::uint64_t seed_of(const Options& options) {
 }
 
 // With the command line's sampler options in place of the file's.
-Analysis read_analysis(const std::string& input, const Options& options) {
+Analysis read_analysis(const Source& input, const Options& options) {
   Analysis analysis = Analysis::read(input);
   SamplerSettings& sampler = analysis.sampler;
   sampler.seed = options.seed.value_or(sampler.seed);
@@ -47,64 +36,119 @@ Analysis read_analysis(const std::string& input, const Options& options) {
   return analysis;
 }
 
+Outcome run_fit(const Options& options, Progress& progress) {
+  const Run run = fit_to_folder(read_analysis(options.input, options), options.output.value(),
+                                options.latents, progress);
+  return outcome_of(fit_report(run.fit), options.output, run.fit.verdict.converged());
+}
+
+Outcome run_loglike(const Options& options) {
+  return {
+      log_likelihood_report(make_posterior(Analysis::read(options.input)), options.point.value())};
+}
+
+Outcome run_simulate(const Options& options) {
+  const SimulationRequest request{seed_of(options), options.size, options.point};
+  const auto names =
+      simulate_to_folder(Analysis::read(options.input), request, options.output.value());
+  return {fmt::format("Wrote {} to {}\n", fmt::join(names, ", "), *options.output)};
+}
+
+Outcome run_check(const Options& options, Progress& progress) {
+  const std::string& input = options.input.name;
+  if (options.prior && !options.output && !std::filesystem::is_directory(input)) {
+    throw InputError("checking the priors of {} needs a folder for the results: add -o DIR", input);
+  }
+  const CheckRequest request{options.input, options.output.value_or(input), options.prior,
+                             seed_of(options)};
+  const Check check = check_to_folder(request, progress);
+  return outcome_of(check_report(check), request.folder.string(), check.failures().empty());
+}
+
+Outcome run_calibrate(const Options& options, const Calibration::Farm& farm, Progress& progress) {
+  std::vector<std::string> reports;
+  bool passed = true;
+  for (const Assessment& assessment :
+       Calibration(calibration_request(options)).run_into(options.output.value(), farm, progress)) {
+    reports.push_back(calibration_report(assessment));
+    passed = passed && assessment.failures.empty();
+  }
+  return outcome_of(fmt::format("{}", fmt::join(reports, "\n")), options.output, passed);
+}
+
+Outcome run_compare(const Options& options, Progress& progress) {
+  if (options.runs.empty()) throw InputError("compare needs at least one run");
+  const Comparison comparison =
+      compare_runs(options.runs, options.output, seed_of(options), progress);
+  return outcome_of(comparison_report(comparison), options.output, comparison.failures.empty());
+}
+
+Outcome dispatch(const Options& options, Progress& progress, const Calibration::Farm& farm) {
+  if (options.command == "fit") return run_fit(options, progress);
+  if (options.command == "loglike") return run_loglike(options);
+  if (options.command == "simulate") return run_simulate(options);
+  if (options.command == "check") return run_check(options, progress);
+  if (options.command == "calibrate") return run_calibrate(options, farm, progress);
+  if (options.command == "compare") return run_compare(options, progress);
+  throw std::invalid_argument("no such command: " + options.command);
+}
+
 }  // namespace
 
-ExitStatus run_fit(const Options& options) {
-  const Run run = with_progress([&](Progress& progress) {
-    return fit_to_folder(read_analysis(options.input, options), *options.output, options.latents,
-                         progress);
-  });
-  return finish(fit_report(run.fit), options.output, run.fit.verdict.converged());
+bool Options::fits_a_folder() const {
+  std::error_code ignored;
+  return command == "fit" && !input.text && std::filesystem::is_directory(input.name, ignored);
 }
 
-ExitStatus run_loglike(const Options& options) {
-  print(log_likelihood_report(make_posterior(Analysis::read(options.input)), options.point));
-  return kDone;
+bool Options::needs_python() const {
+  return command == "report" || command == "data" || report || dask || fits_a_folder();
 }
 
-ExitStatus run_simulate(const Options& options) {
-  const SimulationRequest request{seed_of(options), options.size, options.truth};
-  const auto names = simulate_to_folder(Analysis::read(options.input), request, *options.output);
-  print(fmt::format("Wrote {} to {}\n", fmt::join(names, ", "), *options.output));
-  return kDone;
+void Options::check() const {
+  constexpr int kLargestSample = 100'000'000;
+  const auto require = [](const char* name, std::optional<std::int64_t> value, std::int64_t least,
+                          std::int64_t most) {
+    if (value && (*value < least || *value > most))
+      throw InputError("{} must be from {} to {}, not {}", name, least, most, *value);
+  };
+  require("seed", seed, 0, std::numeric_limits<std::int64_t>::max());
+  require("chains", chains, 1, SamplerSettings::kMaxChains);
+  require("draws", draws, SamplerSettings::kMinDraws, SamplerSettings::kMaxDraws);
+  require("threads", threads, 1, 1024);
+  require("workers", workers, 1, 100'000);
+  require("rounds", rounds, 2, 100'000);
+  require("size", size, 1, kLargestSample);
+  for (const Index each : sizes) require("each size", each, 1, kLargestSample);
+  if (prior && point) throw InputError("a truth cannot apply when truths come from the priors");
+  if (command == "fit" && (dask || like) && !fits_a_folder())
+    throw InputError("--dask and --like apply only to a folder of tables");
 }
 
-ExitStatus run_check(const Options& options) {
-  if (options.prior && !options.output && !std::filesystem::is_directory(options.input)) {
-    throw InputError("checking the priors of {} needs a folder for the results: add -o DIR",
-                     options.input);
-  }
-  const CheckRequest request{options.input, options.output.value_or(options.input), options.prior,
-                             seed_of(options)};
-  const Check check =
-      with_progress([&](Progress& progress) { return check_to_folder(request, progress); });
-  return finish(check_report(check), request.folder.string(), check.failures().empty());
-}
-
-ExitStatus run_calibrate(const Options& options) {
+CalibrationRequest calibration_request(const Options& options) {
   CalibrationRequest request{
       .simulated = read_analysis(options.input, options),
       .fitted = read_analysis(options.fit_with.value_or(options.input), options),
       .from_priors = options.prior,
-      .truth = options.truth,
+      .truth = options.point,
       .sizes = options.sizes};
   request.rounds = options.rounds.value_or(request.rounds);
-  std::vector<std::string> reports;
-  bool passed = true;
-  for (const Assessment& assessment : with_progress([&](Progress& progress) {
-         return calibrate_to_folder(request, *options.output, progress);
-       })) {
-    reports.push_back(calibration_report(assessment));
-    passed = passed && assessment.failures.empty();
-  }
-  return finish(fmt::format("{}", fmt::join(reports, "\n")), options.output, passed);
+  return request;
 }
 
-ExitStatus run_compare(const Options& options) {
-  const Comparison comparison = with_progress([&](Progress& progress) {
-    return compare_runs(options.runs, options.output, seed_of(options), progress);
-  });
-  return finish(comparison_report(comparison), options.output, comparison.failures.empty());
+void with_threads(std::optional<int> threads, const std::function<void()>& work) {
+  const int cores = tbb::info::default_concurrency();
+  // The arena sets the number. This only allows more than there are cores, and is shared by the
+  // whole process.
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                  std::max(threads.value_or(cores), cores));
+  tbb::task_arena(threads.value_or(cores)).execute(work);
+}
+
+Outcome run_command(const Options& options, Progress& progress, const Calibration::Farm& farm) {
+  options.check();
+  Outcome outcome;
+  with_threads(options.threads, [&] { outcome = dispatch(options, progress, farm); });
+  return outcome;
 }
 
 }  // namespace candlefit

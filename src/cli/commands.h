@@ -1,9 +1,13 @@
+// The commands, as both the program and the Python module run them.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "workflow/calibrate/calibrate.h"
 
 namespace candlefit {
 
@@ -11,22 +15,38 @@ enum ExitStatus : std::uint8_t { kDone = 0, kFailure = 1, kBadInput = 2, kUntrus
 
 // Of all commands together.
 struct Options {
-  std::string input, point;
+  std::string command;
+  Source input;
+  std::optional<Source> point, fit_with;  // the point is a truth, or where to evaluate
   std::vector<std::string> runs;
-  std::optional<std::string> output, truth, fit_with;
+  std::optional<std::string> output;
   std::optional<std::int64_t> seed;
-  std::optional<int> chains, draws, threads, rounds;
-  std::optional<std::size_t> size;
-  std::vector<std::ptrdiff_t> sizes;
+  std::optional<int> chains, draws, threads, rounds, size;
+  std::vector<Index> sizes;
   bool latents = false;
   bool prior = false;
+  // These need Python.
+  bool report = false;
+  std::optional<std::string> dask, like;
+  std::optional<int> workers;
+
+  [[nodiscard]] bool fits_a_folder() const;
+  [[nodiscard]] bool needs_python() const;
+  // Throws an InputError for a number out of range.
+  void check() const;
 };
 
-ExitStatus run_fit(const Options& options);
-ExitStatus run_loglike(const Options& options);
-ExitStatus run_simulate(const Options& options);
-ExitStatus run_check(const Options& options);
-ExitStatus run_calibrate(const Options& options);
-ExitStatus run_compare(const Options& options);
+struct Outcome {
+  std::string text;  // to print
+  bool trustworthy = true;
+};
+
+// Runs one of the commands that need no Python. `farm` runs the rounds of a calibration elsewhere.
+Outcome run_command(const Options& options, Progress& progress, const Calibration::Farm& farm = {});
+
+CalibrationRequest calibration_request(const Options& options);
+
+// Does the work on so many threads; by default, on every core.
+void with_threads(std::optional<int> threads, const std::function<void()>& work);
 
 }  // namespace candlefit

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <utility>
 
 namespace candlefit {
 namespace {
@@ -14,27 +15,30 @@ constexpr double kSecondsBetweenLogLines = 30;
 
 }  // namespace
 
-ConsoleProgress::ConsoleProgress() : terminal_(isatty(STDERR_FILENO) == 1) {}
+ConsoleProgress::ConsoleProgress()
+    : ConsoleProgress([](const std::string& text) { std::cerr << text; },
+                      isatty(STDERR_FILENO) == 1) {}
 
-ConsoleProgress::~ConsoleProgress() { erase_live_line(); }
-
-void ConsoleProgress::erase_live_line() const {
-  if (terminal_) std::cerr << "\r\033[K";
+// With blanks, since notebooks know no escape code for it.
+void ConsoleProgress::erase_live_line() {
+  if (live_length_ > 0) sink_("\r" + std::string(std::exchange(live_length_, 0), ' ') + "\r");
 }
 
 void ConsoleProgress::show() {
   const double now = clock_.seconds();
-  next_update_ = now + (terminal_ ? kSecondsBetweenFrames : kSecondsBetweenLogLines);
+  next_update_ = now + (live_ ? kSecondsBetweenFrames : kSecondsBetweenLogLines);
   std::string line = fmt::format("[{:.1f} s] {}", now, stage_);
   if (const std::int64_t done = done_; done > 0) {
     line += steps_ > 0 ? fmt::format(": {}%", 100 * done / steps_)
                        : fmt::format(": {} iterations", done);
   }
   erase_live_line();
-  std::cerr << (terminal_ ? line : line + "\n");
+  sink_(without_control_codes(live_ ? line : line + "\n"));
+  if (live_) live_length_ = line.size();
 }
 
 void ConsoleProgress::begin(const std::string& stage, std::int64_t steps) {
+  if (cancelled_) throw Cancelled();
   const std::scoped_lock lock(mutex_);
   stage_ = stage;
   steps_ = steps;
@@ -43,6 +47,7 @@ void ConsoleProgress::begin(const std::string& stage, std::int64_t steps) {
 }
 
 void ConsoleProgress::advance() {
+  if (cancelled_) throw Cancelled();
   ++done_;
   if (clock_.seconds() < next_update_) return;
   if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) show();
@@ -51,7 +56,7 @@ void ConsoleProgress::advance() {
 void ConsoleProgress::note(const std::string& text) {
   const std::scoped_lock lock(mutex_);
   erase_live_line();
-  std::cerr << without_control_codes(text) + "\n";
+  sink_(without_control_codes(text) + "\n");
 }
 
 std::string without_control_codes(std::string text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <mutex>
 #include <string>
 
@@ -9,23 +10,35 @@
 
 namespace candlefit {
 
-// Shows progress on standard error: one live line on a terminal, plain lines in a log.
+// Thrown out of a computation that was cancelled. It is no std::exception, so that nothing takes
+// it for a failure of its own.
+struct Cancelled {};
+
+// Shows progress as one live line on a terminal, or as plain lines in a log.
 class ConsoleProgress final : public Progress {
  public:
+  using Sink = std::function<void(const std::string&)>;
+
+  // On standard error.
   ConsoleProgress();
-  ConsoleProgress(const ConsoleProgress&) = delete;
-  ConsoleProgress& operator=(const ConsoleProgress&) = delete;
-  ~ConsoleProgress() override;
+  ConsoleProgress(Sink sink, bool live) : sink_(std::move(sink)), live_(live) {}
 
   void begin(const std::string& stage, std::int64_t steps) override;
   void advance() override;
   void note(const std::string& text) override;
 
+  // Call before anything else is printed.
+  void erase_live_line();
+  // From any thread: makes the next begin() or advance() throw Cancelled.
+  void cancel() { cancelled_ = true; }
+
  private:
   void show();
-  void erase_live_line() const;
 
-  bool terminal_;
+  Sink sink_;
+  bool live_;
+  std::size_t live_length_ = 0;
+  std::atomic<bool> cancelled_ = false;
   Stopwatch clock_;
   std::mutex mutex_;
   std::string stage_;

@@ -89,7 +89,7 @@ std::string check_report(const Check& check) {
   if (!worst.empty()) text += lines_of("Worst fits", {short_list(worst)});
   std::vector<std::string> sensitive;
   for (const PriorSensitivity& each : check.sensitivities) {
-    if (each.matters() && !each.nuisance) sensitive.push_back(each.parameter);
+    if (each.matters()) sensitive.push_back(each.parameter);
   }
   if (!check.sensitivities.empty()) {
     text += lines_of("Sensitive to their priors",
@@ -134,7 +134,7 @@ std::string calibration_report(const Assessment& assessment) {
     text += fmt::format("Passed: the ranks of all {} quantities are uniform.\n",
                         assessment.quantities.size());
   }
-  return text + lines_of("FAILED", assessment.failures);
+  return text + lines_of("Warning", assessment.warnings) + lines_of("FAILED", assessment.failures);
 }
 
 std::string comparison_report(const Comparison& comparison) {

@@ -81,7 +81,7 @@ std::string quote_field(std::string_view text) {
 
 std::optional<double> parse_number(std::string_view field) {
   if (const auto value = parse_plain_number(field)) return value;
-  std::string text(field.substr(field.starts_with('+') ? 1 : 0));
+  std::string text(field.substr(std::min(field.find_first_not_of("'+"), field.size())));
   boost::algorithm::replace_all(text, "\u2212", "-");
   std::replace(text.begin(), text.end(), ',', '.');
   std::replace_if(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "base/provenance.h"
@@ -19,6 +20,12 @@ struct DataPath {
   // no regular file, the InputError starts with `place`.
   static DataPath resolve(const std::string& text, const std::filesystem::path& folder,
                           const std::string& place);
+};
+
+// An analysis or a point: a file, or text that a program made in its place.
+struct Source {
+  std::string name;                   // the file's path, or how messages should call the text
+  std::optional<std::string> text{};  // paths in it are relative to the working folder
 };
 
 // The UTF-8 text of a file, which may be gzipped, without a byte-order mark.

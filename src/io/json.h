@@ -1,8 +1,9 @@
 #pragma once
 
-#include <filesystem>
 #include <nlohmann/json.hpp>
 #include <string>
+
+#include "io/input_file.h"
 
 namespace candlefit {
 
@@ -11,6 +12,6 @@ using Json = nlohmann::ordered_json;
 // Numbers that are not finite become null. An indent of -1 gives one line.
 std::string json_text(const Json& json, int indent = 1);
 
-Json read_json(const std::filesystem::path& path);
+Json read_json(const Source& source);
 
 }  // namespace candlefit

@@ -20,6 +20,11 @@ void check_netcdf(int status) {
 
 }  // namespace
 
+std::mutex& netcdf_mutex() {
+  static std::mutex mutex;
+  return mutex;
+}
+
 void NetcdfFile::Variable::write(std::span<const double> values,
                                  std::vector<std::size_t> leading) const {
   std::vector<std::size_t> counts = shape_;

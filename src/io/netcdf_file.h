@@ -1,13 +1,17 @@
 #pragma once
 
 #include <filesystem>
+#include <mutex>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace candlefit {
 
-// Writes netCDF-4. The library is not thread-safe: use it from one thread.
+// The library is not thread-safe, so each open file holds this.
+std::mutex& netcdf_mutex();
+
+// Writes netCDF-4.
 class NetcdfFile {
  public:
   enum class Type : char { real, integer, boolean };
@@ -51,6 +55,7 @@ class NetcdfFile {
   void close();
 
  private:
+  std::scoped_lock<std::mutex> lock_{netcdf_mutex()};
   int id_ = -1;
 };
 
@@ -72,6 +77,7 @@ class NetcdfReader {
  private:
   void check(int status) const;
 
+  std::scoped_lock<std::mutex> lock_{netcdf_mutex()};
   std::string name_;
   int id_ = -1;
 };

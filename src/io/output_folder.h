@@ -21,6 +21,7 @@ class OutputFolder {
   OutputFolder& operator=(const OutputFolder&) = delete;
   ~OutputFolder();
 
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   // Where to write one of the names.
   [[nodiscard]] std::filesystem::path staged(const std::string& name) const;
   void write(const std::string& name, std::string_view text) const;

@@ -14,6 +14,7 @@ namespace candlefit {
 struct Setting::Node {
   struct Document {
     std::filesystem::path path;
+    bool is_file;  // or else its line numbers mean nothing to the user
     toml::table root;
   };
   std::shared_ptr<const Document> document;
@@ -23,13 +24,14 @@ struct Setting::Node {
 
 Setting::Setting(Node node) : node_(std::make_shared<const Node>(std::move(node))) {}
 
-Setting Setting::parse_file(const std::filesystem::path& path) {
+Setting Setting::parse(const Source& source) {
   try {
-    const auto document =
-        std::make_shared<const Node::Document>(Node::Document{path, toml::parse(read_text(path))});
-    return Setting({document, &document->root, "the file"});
+    const auto document = std::make_shared<const Node::Document>(
+        Node::Document{source.name, !source.text,
+                       toml::parse(source.text ? *source.text : read_text(source.name))});
+    return Setting({document, &document->root, "the analysis"});
   } catch (const toml::parse_error& error) {
-    throw InputError("{}, line {}, column {}: {}", path.string(), error.source().begin.line,
+    throw InputError("{}, line {}, column {}: {}", source.name, error.source().begin.line,
                      error.source().begin.column, error.description());
   }
 }
@@ -37,6 +39,8 @@ Setting Setting::parse_file(const std::filesystem::path& path) {
 const std::string& Setting::key() const { return node_->key; }
 
 std::string Setting::place() const {
+  if (!node_->document->is_file)
+    return fmt::format("{}, key {}", node_->document->path.string(), key());
   return fmt::format("{}, line {}", node_->document->path.string(),
                      node_->value->source().begin.line);
 }

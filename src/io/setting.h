@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <filesystem>
 #include <initializer_list>
 #include <memory>
 #include <optional>
@@ -19,7 +18,7 @@ namespace candlefit {
 // A value in a TOML file. Asking for the wrong kind of value is an InputError that names its line.
 class Setting {
  public:
-  static Setting parse_file(const std::filesystem::path& path);
+  static Setting parse(const Source& source);
 
   [[nodiscard]] const std::string& key() const;
   // "analysis.toml, line 3"

@@ -19,8 +19,8 @@ double plausible_value(const Prior& prior, double usual) {
 
 }  // namespace
 
-const PriorChoice* Parameters::choice_for(const Name& name) const {
-  for (const std::string& key : {name.full(), name.base}) {
+const PriorChoice* Parameters::choice_for(const Name& name, bool by_full_name_only) const {
+  for (const std::string& key : {name.full(), by_full_name_only ? name.full() : name.base}) {
     for (const PriorChoice& choice : choices_) {
       if (choice.name == key) return &choice;
     }
@@ -32,7 +32,7 @@ Index Parameters::declare(Parameter parameter) {
   const auto [entry, is_new] = index_.try_emplace(parameter.name.full(), size());
   if (!is_new) return entry->second;
 
-  const PriorChoice* choice = choice_for(parameter.name);
+  const PriorChoice* choice = choice_for(parameter.name, parameter.measured);
   if (choice != nullptr && choice->prior.family() == Prior::Family::lkj &&
       parameter.prior.family() != Prior::Family::lkj) {
     throw InputError("{}: an lkj prior is for correlations, not for {}", choice->place,

@@ -33,6 +33,10 @@ struct Parameter {
   // A posterior median above this means that the model does not describe the data.
   double believable_limit = kInfinity;
   double knee = kInfinity;  // see Axis
+  bool measured = false;    // its prior came from a table, so only its full name can replace it
+  // The period or redshift that it refers to. Two models mean the same by its name only if this
+  // agrees.
+  double reference = 0;
 
   [[nodiscard]] Axis axis() const { return {prior.support(), knee}; }
 };
@@ -86,7 +90,7 @@ class Parameters {
   void add_joint_prior(JointPrior prior) { joint_priors_.push_back(std::move(prior)); }
 
   // The user's prior for this name, or null.
-  [[nodiscard]] const PriorChoice* choice_for(const Name& name) const;
+  [[nodiscard]] const PriorChoice* choice_for(const Name& name, bool by_full_name_only) const;
   // The priors as they stand, so that other data can be fitted under the very same ones.
   [[nodiscard]] std::vector<PriorChoice> frozen_priors() const;
 

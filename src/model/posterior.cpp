@@ -21,6 +21,11 @@ Term sum_of(std::vector<Term> terms) {
 
 }  // namespace
 
+bool Posterior::has_the_probes_of(const Posterior& other) const {
+  return std::equal(probes.begin(), probes.end(), other.probes.begin(), other.probes.end(),
+                    [](const auto& a, const auto& b) { return a->name() == b->name(); });
+}
+
 Term Posterior::log_prior() const {
   std::vector<std::pair<Index, Prior>> priors;
   for (const Index index : parameters.free_indices()) {

@@ -18,6 +18,8 @@ struct Posterior {
   Parameters parameters;
   std::vector<std::unique_ptr<Probe>> probes;
 
+  [[nodiscard]] bool has_the_probes_of(const Posterior& other) const;
+
   [[nodiscard]] Term log_prior() const;
   [[nodiscard]] Term log_likelihood() const;
   // Both together, in Coordinates(parameters). It refers to the probes, which must outlive it.

@@ -16,7 +16,8 @@ enum class Purpose : std::uint8_t {
   latents,
   replicate,
   evidence,
-  round
+  round,
+  approximation
 };
 
 // A stream of random numbers that is the same with every standard library.

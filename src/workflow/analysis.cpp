@@ -35,17 +35,21 @@ SamplerSettings read_sampler(const Setting& section) {
 
 }  // namespace
 
-Analysis Analysis::read(const std::string& input) {
+Analysis Analysis::read(const Source& input) {
   Analysis analysis;
-  analysis.source = input;
+  analysis.source = input.name;
   analysis.supernovae.emplace();
-  if (input.empty()) return analysis;
-  const DataPath path = DataPath::resolve(input, {}, "the command line");
-  if (!equal_ignoring_case(path.file.extension().string(), ".toml")) {
-    analysis.supernovae->tables = {path};
-    return analysis;
+  if (input.name.empty()) return analysis;
+  Source source = input;
+  if (!input.text) {
+    const DataPath path = DataPath::resolve(input.name, {}, "the input");
+    if (!equal_ignoring_case(path.file.extension().string(), ".toml")) {
+      analysis.supernovae->tables = {path};
+      return analysis;
+    }
+    source.name = path.file;
   }
-  const Setting root = Setting::parse_file(path.file);
+  const Setting root = Setting::parse(source);
   root.allow_only({"cosmology", "supernovae", "cepheids", "priors", "sampler", "truth"});
   if (const auto section = root.find("cepheids")) {
     analysis.cepheids = cepheids::Settings::read(*section);

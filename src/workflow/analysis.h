@@ -25,7 +25,7 @@ struct Analysis {
 
   // `input` is an analysis file (.toml), or a supernova table to be fitted with the defaults.
   // Without any input, or without a section for data, it is about supernovae and has no table.
-  static Analysis read(const std::string& input);
+  static Analysis read(const Source& input);
 
   [[nodiscard]] bool lacks_a_table() const;
 };

@@ -7,9 +7,9 @@
 
 namespace candlefit {
 
-std::string log_likelihood_report(const Posterior& posterior, const std::filesystem::path& point) {
+std::string log_likelihood_report(const Posterior& posterior, const Source& point) {
   const Parameters& parameters = posterior.parameters;
-  const std::map<Index, double> given = read_point(point, parameters);
+  const std::map<Index, double> given = point_in(point, parameters);
   Vector values = parameters.typical_values();
   std::vector<std::string> missing;
   for (const Index index : parameters.free_indices()) {
@@ -20,13 +20,13 @@ std::string log_likelihood_report(const Posterior& posterior, const std::filesys
     }
   }
   if (!missing.empty()) {
-    throw InputError("{} has no value for {}", point.string(), short_list(missing, 20));
+    throw InputError("{} has no value for {}", point.name, short_list(missing, 20));
   }
 
   Vector gradient = Vector::Zero(parameters.size());
   const double total = posterior.log_likelihood()(values, gradient);
   if (!std::isfinite(total)) {
-    throw InputError("{}: the likelihood is undefined here; {}", point.string(), kImpossibleHint);
+    throw InputError("{}: the likelihood is undefined here; {}", point.name, kImpossibleHint);
   }
   Json report = {{"log_likelihood", total},
                  {"pointwise", Json::array()},

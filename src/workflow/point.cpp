@@ -5,10 +5,11 @@
 
 namespace candlefit {
 
-std::map<Index, double> read_point(const std::filesystem::path& path,
-                                   const Parameters& parameters) {
-  const std::string file = path.string();
-  const Json json = read_json(path);
+std::map<Index, double> point_in(const std::optional<Source>& source,
+                                 const Parameters& parameters) {
+  if (!source) return {};
+  const std::string& file = source->name;
+  const Json json = read_json(*source);
   if (!json.is_object()) throw InputError("{} must map parameter names to numbers", file);
 
   std::map<Index, double> point;

@@ -1,17 +1,16 @@
 // A JSON object that maps parameter names to numbers.
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <string>
 
+#include "io/input_file.h"
 #include "model/parameters.h"
 
 namespace candlefit {
 
-// The values that the file gives, by parameter index. It may repeat a fixed value, but not change
-// it.
-std::map<Index, double> read_point(const std::filesystem::path& path, const Parameters& parameters);
+// The values that it gives, by parameter index. It may repeat a fixed value, but not change it.
+std::map<Index, double> point_in(const std::optional<Source>& source, const Parameters& parameters);
 
 std::string point_text(const Parameters& parameters, const Vector& values);
 

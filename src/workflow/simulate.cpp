@@ -35,10 +35,8 @@ std::vector<std::string> simulate_to_folder(const Analysis& analysis,
   const Posterior posterior = make_posterior(
       analysis, MockRequest{request.size.value_or(SimulationRequest::kDefaultSize), request.seed});
   Random of_truth(request.seed, Purpose::truth);
-  const Vector truth = usual_truth(
-      posterior,
-      request.truth ? read_point(*request.truth, posterior.parameters) : std::map<Index, double>(),
-      of_truth);
+  const Vector truth =
+      usual_truth(posterior, point_in(request.truth, posterior.parameters), of_truth);
 
   Random random(request.seed, Purpose::simulation);
   std::vector<NamedTable> files;

@@ -14,7 +14,7 @@ struct SimulationRequest {
 
   std::uint64_t seed = 1;
   std::optional<std::size_t> size;  // of the made-up data, if the analysis names no table
-  std::optional<std::filesystem::path> truth;
+  std::optional<Source> truth;
 };
 
 // The chosen values, draws for the other nuisances, and typical values for the rest.

@@ -92,11 +92,6 @@ void judge_trajectories(const Fit& fit, Verdict& verdict) {
 void judge_edges(const Fit& fit, const Parameters& parameters, Verdict& verdict) {
   for (std::size_t k = 0; k < fit.quantities.size() && fit.quantities[k].parameter; ++k) {
     const Parameter& parameter = parameters[*fit.quantities[k].parameter];
-    const auto presses = [&](double bound) {
-      const auto near = (fit.draws[k].array() - bound).abs() < kEdgeWidth * fit.summaries[k].sd;
-      return near.cast<double>().mean() > kEdgeShare;
-    };
-    const auto [lower, upper] = parameter.prior.support();
     const std::string name = parameter.name.full();
     // The typical value is beyond the limit only if the user's prior insists on it.
     const double median = fit.summaries[k].median;
@@ -106,20 +101,31 @@ void judge_edges(const Fit& fit, const Parameters& parameters, Verdict& verdict)
                       "the objects' residuals, and at the table's units and zero point",
                       name, median));
     }
-    if (parameter.fills_its_prior) continue;
-    if (presses(lower) && presses(upper)) {
+    const std::vector<double> bounds = pressed_bounds(fit.draws[k], parameter);
+    if (bounds.size() == 2) {
       verdict.warnings.push_back(
           fmt::format("{} reaches both edges of its prior, {} and {}: the data say little about it",
-                      name, lower, upper));
-    } else if (presses(lower) || presses(upper)) {
+                      name, bounds[0], bounds[1]));
+    } else if (bounds.size() == 1) {
       verdict.warnings.push_back(fmt::format(
           "{} presses against the edge of its prior at {}, which shapes its mean and interval",
-          name, presses(lower) ? lower : upper));
+          name, bounds[0]));
     }
   }
 }
 
 }  // namespace
+
+std::vector<double> pressed_bounds(const Matrix& draws, const Parameter& parameter) {
+  std::vector<double> bounds;
+  if (parameter.fills_its_prior) return bounds;
+  const double reach = kEdgeWidth * std::sqrt((draws.array() - draws.mean()).square().mean());
+  for (const double bound : {parameter.prior.support().lower, parameter.prior.support().upper}) {
+    if (((draws.array() - bound).abs() < reach).cast<double>().mean() > kEdgeShare)
+      bounds.push_back(bound);
+  }
+  return bounds;
+}
 
 int count_deepest_trees(const SamplerRun& run) {
   int count = 0;

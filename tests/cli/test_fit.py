@@ -118,9 +118,9 @@ def test_progress_is_live_on_a_terminal_and_plain_in_a_log(survey, tmp_path):
     arguments = ["fit", survey / "analysis.toml", "-o", tmp_path]
     log = candlefit(*arguments).stderr
     assert "sampling" in log
-    assert "\x1b" not in log
+    assert "    " not in log
     ours, theirs = pty.openpty()
     subprocess.run([PROGRAM, *arguments], stderr=theirs, stdout=subprocess.DEVNULL, check=True)
-    assert b"warming up\r\x1b[K" in os.read(ours, 4096)
+    assert b"warming up\r  " in os.read(ours, 4096)
     os.close(ours)
     os.close(theirs)

@@ -10,11 +10,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
+
 from candlefit import data
 from candlefit.data import catalogue
 from candlefit.data.command import main
 from candlefit.errors import InputError
-
 from program import DATA, needs_shared
 
 TABLE = b"CID z\nfirst 0.1\n"

@@ -6,9 +6,9 @@ import pickle
 
 import numpy as np
 import pytest
+
 from candlefit.data import array_pickle, union3
 from candlefit.errors import InputError
-
 from program import DATA, needs_shared
 
 

@@ -83,7 +83,7 @@ def test_evidence_is_exact_and_loo_agrees_with_arviz(ten_stars, tmp_path):
 
 def test_prior_sensitivity_is_the_derivative_of_the_exact_posterior(ten_stars):
     folder = ten_stars("run", GAUSSIAN, "--draws", 10_000)
-    assert "Sensitive to their priors: pl_intercept." in candlefit("check", folder).stdout
+    assert "Sensitive to their priors: pl_intercept, pl_slope." in candlefit("check", folder).stdout
     found = read_json(folder / "check.json")["prior_sensitivity"]["pl_intercept"]
     (mean, covariance), (moved, narrowed) = (
         gaussian_posterior(np.array([2.0**power, 1 / 25])) for power in (0, 1e-5)

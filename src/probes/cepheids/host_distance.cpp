@@ -7,9 +7,11 @@
 namespace candlefit::cepheids {
 namespace {
 
-// Nothing if the distance follows from the redshift, which any prior on the modulus replaces.
+// Nothing if the distance follows from the redshift, which a prior on mu[HOST] replaces.
 std::optional<Prior> modulus_prior(const Host& host, const Parameters& parameters) {
-  if (const PriorChoice* choice = parameters.choice_for({"mu", host.name})) return choice->prior;
+  if (const PriorChoice* choice =
+          parameters.choice_for({"mu", host.name}, host.anchor || host.redshift))
+    return choice->prior;
   if (host.anchor) {
     const auto [modulus, error] = *host.anchor;
     return error > 0 ? Prior::normal(modulus, error) : Prior::fixed(modulus);
@@ -87,7 +89,8 @@ std::vector<HostDistance> declare_distances(const Settings& settings, const Samp
       distances.push_back({parameters.declare({.name = {"mu", host.name},
                                                .prior = *prior,
                                                .typical = sums[k] / counts[k],
-                                               .drawn_in_simulations = true})});
+                                               .drawn_in_simulations = true,
+                                               .measured = host.anchor.has_value()})});
     } else {
       distances.push_back(declare_by_redshift(settings, host, calibrated, parameters));
     }

@@ -15,9 +15,9 @@ enum HostColumn : std::uint8_t { kHostName, kHostRedshift, kModulus, kModulusErr
 
 Host read_host(TableReader& table) {
   Host host{table.text(kHostName), table.known_number(kHostRedshift)};
-  if (host.redshift && (*host.redshift <= 0 || *host.redshift > 0.1)) {
-    table.fail(kHostRedshift, fmt::format("a distance needs a redshift between 0 and 0.1, not {}",
-                                          *host.redshift));
+  if (host.redshift && *host.redshift > 0.1) {
+    table.fail(kHostRedshift,
+               fmt::format("{} is beyond any Cepheid; is it in km/s?", *host.redshift));
   }
   if (const auto modulus = table.known_number(kModulus)) {
     const double error = table.known_number(kModulusError).value_or(-1);
@@ -44,16 +44,17 @@ void read_hosts(const std::filesystem::path& file, Sample& sample) {
   for (Host& host : sample.hosts) {
     if (listed.contains(host.name)) {
       host = listed.at(host.name);
-    } else {
-      absent.push_back(host.name);
+      if (host.redshift <= 0.0) host.redshift.reset();  // as for M31
     }
+    if (!host.redshift && !host.anchor) absent.push_back(host.name);
   }
   if (absent.size() == sample.hosts.size()) {
-    throw InputError("{} has none of the hosts {}", file.string(), short_list(absent));
+    throw InputError("{} gives a modulus or a positive redshift for none of the hosts {}",
+                     file.string(), short_list(absent));
   }
   if (!absent.empty()) {
-    sample.provenance.notes.push_back(
-        fmt::format("{} has no row for {}", file.string(), short_list(absent)));
+    sample.provenance.notes.push_back(fmt::format(
+        "{} gives no modulus and no positive redshift for {}", file.string(), short_list(absent)));
   }
   sample.provenance.inputs.push_back(fingerprint(file));
 }

@@ -46,13 +46,16 @@ class MilkyWayProbe final : public Probe {
         const DistanceMatch match(star, sample_.parallaxes, modulus, variance);
         sum += match.log_likelihood;
         const double by_absolute = -match.shift / variance;
+        const double twice_by_variance = (match.shift_squared / variance - 1) / variance;
         line_.intercept.pull_back(values, by_absolute, gradient);
-        line_.slope.pull_back(values, by_absolute * (star.log_period - relation_.log_pivot),
-                              gradient);
+        line_.slope.pull_back(
+            values,
+            by_absolute * (star.log_period - relation_.log_pivot) +
+                twice_by_variance * line_.slope.at(values) * square(star.log_period_error),
+            gradient);
         if (relation_.metallicity)
           gradient[*relation_.metallicity] += by_absolute * star.metallicity;
-        gradient[relation_.scatter] +=
-            values[relation_.scatter] * (match.shift_squared / variance - 1) / variance;
+        gradient[relation_.scatter] += values[relation_.scatter] * twice_by_variance;
       }
       return sum;
     };
@@ -134,10 +137,16 @@ class MilkyWayProbe final : public Probe {
            line_.slope.at(values) * (star.log_period - relation_.log_pivot);
   }
 
+  // Of the true absolute magnitude about the relation at the measured period.
+  [[nodiscard]] double true_variance(const Star& star, const Vector& values) const {
+    return square(values[relation_.scatter]) +
+           square(line_.slope.at(values) * star.log_period_error);
+  }
+
   [[nodiscard]] Photometric photometric(const Star& star, const Vector& values) const {
     const double absolute =
         line_at(star, values) + relation_.metallicity_slope(values) * star.metallicity;
-    return {star.magnitude - absolute, square(star.error) + square(values[relation_.scatter])};
+    return {star.magnitude - absolute, square(star.error) + true_variance(star, values)};
   }
 
   [[nodiscard]] NearbySample with_distances(std::vector<NearbyStar> stars,
@@ -166,7 +175,7 @@ class MilkyWayProbe final : public Probe {
       const DistanceMatch match(star, sample_.parallaxes, modulus, variance);
       // A modulus above the photometric one means a brighter star, or a magnitude measured too
       // bright.
-      const double intrinsic = square(values[relation_.scatter]) / variance;
+      const double intrinsic = true_variance(star, values) / variance;
       const Eigen::Vector2d response(-intrinsic, 1 - intrinsic);
       const TrueMagnitudes magnitudes{
           Eigen::Vector2d(star.magnitude - modulus, star.magnitude) + response * match.shift,

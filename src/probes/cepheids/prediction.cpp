@@ -1,6 +1,7 @@
 #include "probes/cepheids/prediction.h"
 
 #include "base/input_error.h"
+#include "numerics/normal.h"
 
 namespace candlefit::cepheids {
 
@@ -41,31 +42,53 @@ double Predictor::error_variance(const Star& star, bool outlier) const {
   return inflation * square(star.error) + (inflation - 1) * square(scatter_);
 }
 
+// A star is found if its magnitude, blurred by the softness of the limit, is brighter than that.
+// Such a sum is drawn from its truncated distribution, and its parts are moved to match.
+Predictor::Simulated Predictor::find_bright_enough(const Star& star, Random& random) const {
+  const Model::Galaxy& galaxy = model_.galaxies[star.host];
+  const auto& soft = galaxy.soft_limit;
+  const double centre = galaxy.mean_log_period ? values_[*galaxy.mean_log_period] : star.log_period;
+  const double width = model_.period_width ? values_[*model_.period_width] : 0;
+  const double shift = galaxies_[star.host].modulus + model_.offset(star.system, values_);
+  const double margin =
+      (soft ? values_[soft->centre] : galaxy.hard_limit) - shift - relation_at(star, centre);
+  // What the period, the scatter, the error and the limit each add, for one standard deviation.
+  const auto loadings_if = [&](bool outlier) {
+    return Eigen::Vector4d(galaxies_[star.host].slope * width, scatter_,
+                           std::sqrt(error_variance(star, outlier)),
+                           soft ? values_[soft->width] : 0);
+  };
+  bool outlier = false;
+  if (model_.outliers) {
+    const double fraction = values_[model_.outliers->fraction];
+    const double ordinary = (1 - fraction) * normal_cdf(margin / loadings_if(false).norm());
+    outlier =
+        random.uniform() * (ordinary + fraction * normal_cdf(margin / loadings_if(true).norm())) >=
+        ordinary;
+  }
+  const Eigen::Vector4d loadings = loadings_if(outlier);
+  Eigen::Vector4d scores;
+  random.fill_normal(scores);
+  if (margin < kInfinity) {
+    const Eigen::Vector4d direction = loadings.normalized();
+    scores -= direction * (random.normal_above(-margin / loadings.norm()) + direction.dot(scores));
+  }
+  const double true_period = centre + width * scores[0];
+  const double absolute = relation_at(star, true_period) + scatter_ * scores[1];
+  return {absolute + shift + loadings[2] * scores[2],
+          true_period + star.log_period_error * random.normal(), absolute,
+          absolute + galaxies_[star.host].modulus};
+}
+
 Predictor::Simulated Predictor::find_like(const Star& star, Random& random) const {
   constexpr int kMaxTries = 1'000'000;
-  const Model::Galaxy& galaxy = model_.galaxies[star.host];
   for (int tries = 0; tries < kMaxTries; ++tries) {
-    double true_period = star.log_period;
-    if (model_.period_width) {
-      true_period =
-          values_[*galaxy.mean_log_period] + values_[*model_.period_width] * random.normal();
-    }
-    const double period = true_period + star.log_period_error * random.normal();
-    if (!model_.log_period_range.contains(period)) continue;
-
-    const bool outlier = model_.outliers && random.uniform() < values_[model_.outliers->fraction];
-    const double absolute = relation_at(star, true_period) + scatter_ * random.normal();
-    const double apparent = absolute + galaxies_[star.host].modulus;
-    const double magnitude = apparent + model_.offset(star.system, values_) +
-                             std::sqrt(error_variance(star, outlier)) * random.normal();
-    const auto& soft = galaxy.soft_limit;
-    if (magnitude <= (soft ? values_[soft->centre] + values_[soft->width] * random.normal()
-                           : galaxy.hard_limit)) {
-      return {magnitude, period, absolute, apparent};
-    }
+    const Simulated found = find_bright_enough(star, random);
+    if (model_.log_period_range.contains(found.log_period)) return found;
   }
   throw InputError(
-      "at these parameter values, not one in a million stars like '{}' passes the limits",
+      "at these parameter values, not one in a million stars like '{}' that are bright enough lies "
+      "in period_range",
       star.name);
 }
 

@@ -33,6 +33,7 @@ class Predictor {
     double shift;               // from true absolute to measured
   };
 
+  [[nodiscard]] Simulated find_bright_enough(const Star& star, Random& random) const;
   [[nodiscard]] double line_at(int host, double log_period) const;
   [[nodiscard]] double relation_at(const Star& star, double log_period) const;
   [[nodiscard]] Expected expect(const Star& star, double log_period) const;

@@ -187,7 +187,10 @@ void settle(const std::vector<Star>& stars, Settings& settings) {
 
 std::vector<std::unique_ptr<Probe>> make_probes(Settings settings, std::optional<Sample> mock,
                                                 Parameters& parameters) {
-  if (mock) settings.check_names(names_of(mock->hosts));
+  if (mock) {
+    settings.check_names(names_of(mock->hosts));
+    for (Star& star : mock->stars) star.error = settings.magnitude_error.value_or(star.error);
+  }
   std::optional<Sample> galaxies = settings.table ? read_stars(settings) : std::move(mock);
   std::optional<NearbySample> nearby;
   std::vector<Star> all = galaxies ? galaxies->stars : std::vector<Star>();

@@ -5,12 +5,8 @@
 namespace candlefit::cepheids {
 namespace {
 
-Index declare_width(const std::string& name, double typical, double knee, Parameters& parameters) {
-  return parameters.declare({.name = {name},
-                             .prior = Prior::cauchy(0, 2.5),
-                             .typical = typical,
-                             .range = kPositive,
-                             .knee = knee});
+Parameter width_named(const std::string& name, double typical) {
+  return {{name}, Prior::cauchy(0, 2.5), typical, kPositive};
 }
 
 // About the smallest scatter that these stars can tell from none. A few stars leave it a heavy
@@ -25,11 +21,14 @@ Line::Coefficient declare_coefficient(Parameter parameter, Pooling pooling, cons
   if (pooling == Pooling::none) parameter.name.element = host;
   Line::Coefficient coefficient{parameters.declare(parameter)};
   if (pooling != Pooling::partial) return coefficient;
-  const Index sd = declare_width(base + "_sd", 0.1, kInfinity, parameters);
+  Parameter width = width_named(base + "_sd", 0.1);
+  width.reference = parameter.reference;
+  const Index sd = parameters.declare(width);
   const Index score = parameters.declare({.name = {base + "_score", host},
                                           .prior = Prior::normal(0, 1),
                                           .typical = 0,
-                                          .drawn_in_simulations = true});
+                                          .drawn_in_simulations = true,
+                                          .reference = parameter.reference});
   coefficient.deviation = {sd, score};
   parameters.add_derived({{base, host},
                           {coefficient.value, sd, score},
@@ -45,8 +44,9 @@ Relation Relation::declare(const Settings& settings, const Vector& errors, Param
     metallicity =
         parameters.declare({{"pl_metallicity"}, Prior::normal(0, 2), kTypicalMetallicitySlope});
   }
-  return {std::log10(settings.pivot.value()), metallicity,
-          declare_width("pl_scatter", 0.07, scatter_knee(errors), parameters)};
+  Parameter scatter = width_named("pl_scatter", 0.07);
+  scatter.knee = scatter_knee(errors);
+  return {std::log10(settings.pivot.value()), metallicity, parameters.declare(scatter)};
 }
 
 void Line::Coefficient::pull_back(const Vector& values, double slope, Vector& gradient) const {
@@ -59,8 +59,11 @@ void Line::Coefficient::pull_back(const Vector& values, double slope, Vector& gr
 Line Line::declare(const Settings& settings, const std::string& host, Parameters& parameters) {
   const double at_pivot = typical_magnitude(std::log10(settings.pivot.value()));
   const Prior falling = Prior::normal(-5, 5).cut_to({-kInfinity, 0});
-  return {declare_coefficient({{"pl_intercept"}, Prior::normal(0, 10), at_pivot}, settings.pooling,
-                              host, parameters),
+  return {declare_coefficient({.name = {"pl_intercept"},
+                               .prior = Prior::normal(0, 10),
+                               .typical = at_pivot,
+                               .reference = *settings.pivot},
+                              settings.pooling, host, parameters),
           declare_coefficient(
               {.name = {"pl_slope"}, .prior = falling, .typical = kTypicalSlope, .knee = 1},
               settings.pooling, host, parameters)};

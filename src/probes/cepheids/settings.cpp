@@ -98,8 +98,8 @@ std::string Settings::to_toml() const {
   std::string text =
       fmt::format("[cepheids]\npivot = {}\npooling = \"{}\"\nmetallicity = {}\n", pivot.value(),
                   kPoolingNames[static_cast<std::size_t>(pooling)], metallicity.value());
-  if (!table) return text;
-  text += fmt::format("table = {}\n", string_literal(table->spelling));
+  if (!table && milky_way) return text;
+  if (table) text += fmt::format("table = {}\n", string_literal(table->spelling));
   if (hosts) text += fmt::format("hosts = {}\n", string_literal(hosts->spelling));
   std::vector<std::string> items;
   for (const std::string& host : only) items.push_back(string_literal(host));

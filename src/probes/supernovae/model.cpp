@@ -33,7 +33,10 @@ std::vector<Model::Means> declare_means(const Settings& settings, const Sample& 
   std::vector<Model::Means> means(by_node ? settings.redshift_nodes.size() : sample.surveys.size());
   const auto declare = [&](const char* name, std::size_t k, double sd) {
     const std::string element = by_node ? std::to_string(k) : sample.surveys[k].name;
-    return parameters.declare({{name, element}, Prior::normal(0, sd), 0});
+    return parameters.declare({.name = {name, element},
+                               .prior = Prior::normal(0, sd),
+                               .typical = 0,
+                               .reference = by_node ? settings.redshift_nodes[k] : -1});
   };
   for (std::size_t k = 0; k < means.size(); ++k) means[k].stretch = declare("mean_x1", k, 2);
   for (std::size_t k = 0; k < means.size(); ++k) means[k].colour = declare("mean_c", k, 0.2);

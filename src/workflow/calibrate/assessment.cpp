@@ -53,7 +53,20 @@ Assessment::Assessment(std::span<const Round> all, bool from_priors)
     failures.push_back(fmt::format("{} of {} rounds gave no result, so the rest may not be typical",
                                    rounds - done, rounds));
   }
-  if (!from_priors || quantities.empty()) return;
+  if (quantities.empty()) return;
+  if (!from_priors) {
+    // At one truth nothing guarantees coverage, since the prior has its say, so this only warns.
+    std::vector<std::string> missed;
+    for (const QuantityRecord& quantity : quantities) {
+      if (quantity.name != kLogLikelihoodName &&
+          quantity.coverage_95 < 0.95 - 4 * std::sqrt(0.95 * 0.05 / done))
+        missed.push_back(quantity.name);
+    }
+    if (!missed.empty())
+      warnings.push_back(
+          fmt::format("the 95% intervals of {} miss this truth too often", short_list(missed, 10)));
+    return;
+  }
 
   band.emplace(done, kRankDraws + 1, kFamilyFalseAlarm / static_cast<double>(quantities.size()));
   std::vector<std::string> faulty;

@@ -26,7 +26,8 @@ struct Assessment {
   int rounds = 0;
   std::vector<Round> failed;
   std::vector<QuantityRecord> quantities;
-  std::optional<RankBand> band;       // set if truths came from the priors
+  std::optional<RankBand> band;  // set if truths came from the priors
+  std::vector<std::string> warnings;
   std::vector<std::string> failures;  // why the calibration failed
 
   Assessment(std::span<const Round> all, bool from_priors);

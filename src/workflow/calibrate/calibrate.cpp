@@ -4,6 +4,8 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <atomic>
+
 #include "base/version.h"
 #include "io/csv_writer.h"
 #include "io/json.h"
@@ -16,49 +18,15 @@
 namespace candlefit {
 namespace {
 
-// Rounds are reused only if everything that shapes them is the same.
-std::string journal_name(const CalibrationRequest& request, const Experiment& experiment) {
-  std::string text =
-      fmt::format("{} {} {}", kVersion, request.from_priors, experiment.template_size());
-  for (const auto& [index, value] : experiment.truth.value_or(std::map<Index, double>()))
-    text += fmt::format(" {}={}", index, value);
-  for (const auto& [analysis, posterior] : {std::tie(request.simulated, experiment.simulated),
-                                            std::tie(request.fitted, experiment.fitted)}) {
-    std::vector<std::string> sections;
-    for (const auto& probe : posterior.probes) {
-      sections.push_back(probe->section());
-      for (const InputRecord& input : probe->provenance().inputs) text += input.sha256;
-    }
-    text += analysis_text(analysis, sections, posterior.parameters);
-  }
-  return ".candlefit-rounds-" + sha256(text).substr(0, 16);
+Posterior template_of(const Analysis& analysis, const CalibrationRequest& request) {
+  return make_posterior(analysis,
+                        MockRequest{SimulationRequest::kDefaultSize, request.fitted.sampler.seed});
 }
 
-std::vector<Round> run_rounds(const Experiment& experiment, const std::vector<Index>& sizes,
-                              int count, Journal& journal, Progress& progress) {
-  std::vector<Round> rounds;
-  std::vector<std::size_t> pending;
-  for (const Index size : sizes) {
-    for (int number = 1; number <= count; ++number) {
-      const Round* earlier = journal.find(size, number);
-      if (earlier == nullptr) pending.push_back(rounds.size());
-      rounds.push_back(earlier != nullptr ? *earlier : Round{size, number, {}, {}});
-    }
-  }
-  if (pending.size() < rounds.size())
-    progress.note(
-        fmt::format("resuming: {} rounds are done already", rounds.size() - pending.size()));
-  progress.begin(fmt::format("simulating and fitting {} times", pending.size()),
-                 std::ssize(pending));
-  const auto run_one = [&](std::size_t k) {
-    Round& round = rounds[pending[k]];
-    // Isolated, so that a thread waiting for its chains does not start another round.
-    tbb::this_task_arena::isolate([&] { round = experiment.run(round.size, round.number); });
-    journal.add(round);
-    progress.advance();
-  };
-  tbb::parallel_for(std::size_t{0}, pending.size(), run_one, tbb::simple_partitioner());
-  return rounds;
+std::optional<std::map<Index, double>> chosen_truth(const CalibrationRequest& request,
+                                                    const Parameters& parameters) {
+  if (request.from_priors) return std::nullopt;
+  return point_in(request.truth, parameters);
 }
 
 DataTable rounds_table(const std::vector<Round>& rounds) {
@@ -79,11 +47,9 @@ DataTable rounds_table(const std::vector<Round>& rounds) {
 }
 
 Json assessment_json(const Assessment& assessment) {
-  Json json = {{"size", assessment.size},
-               {"rounds", assessment.rounds},
-               {"failures", assessment.failures},
-               {"failed_rounds", Json::array()},
-               {"parameters", Json::object()}};
+  Json json = {{"size", assessment.size},         {"rounds", assessment.rounds},
+               {"failures", assessment.failures}, {"warnings", assessment.warnings},
+               {"failed_rounds", Json::array()},  {"parameters", Json::object()}};
   for (const Round& round : assessment.failed)
     json["failed_rounds"].push_back({{"round", round.number}, {"reason", round.failure}});
   for (const QuantityRecord& q : assessment.quantities) {
@@ -102,43 +68,104 @@ Json assessment_json(const Assessment& assessment) {
 
 }  // namespace
 
-std::vector<Assessment> calibrate_to_folder(const CalibrationRequest& request,
-                                            const std::filesystem::path& folder,
-                                            Progress& progress) {
-  const SamplerSettings& sampler = request.fitted.sampler;
-  const MockRequest mock{SimulationRequest::kDefaultSize, sampler.seed};
-  const Posterior simulated = make_posterior(request.simulated, mock);
-  const Posterior fitted = make_posterior(request.fitted, mock);
-  Experiment experiment{simulated, fitted, std::nullopt, sampler};
-  if (!request.from_priors) {
-    experiment.truth = request.truth ? read_point(*request.truth, simulated.parameters)
-                                     : std::map<Index, double>();
-  }
-  experiment.check();
-  std::vector<Index> sizes =
-      request.sizes.empty() ? std::vector{experiment.template_size()} : request.sizes;
+Calibration::Calibration(CalibrationRequest request)
+    : request_(std::move(request)),
+      simulated_(template_of(request_.simulated, request_)),
+      fitted_(template_of(request_.fitted, request_)),
+      truth_(chosen_truth(request_, simulated_.parameters)),
+      experiment_(simulated_, fitted_, truth_, request_.fitted.sampler) {
+  std::vector<Index>& sizes = request_.sizes;
+  if (sizes.empty()) sizes = {experiment_.template_size()};
   std::sort(sizes.begin(), sizes.end());
   sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
+}
 
+std::string Calibration::fingerprint() const {
+  std::string text = fmt::format("{} {}", kVersion, request_.from_priors);
+  if (truth_) {
+    for (const auto& [index, value] : *truth_) text += fmt::format(" {}={}", index, value);
+  }
+  for (const auto& [analysis, posterior] :
+       {std::tie(request_.simulated, simulated_), std::tie(request_.fitted, fitted_)}) {
+    std::vector<std::string> sections;
+    for (const auto& probe : posterior.probes) {
+      sections.push_back(probe->section());
+      for (const InputRecord& input : probe->provenance().inputs) text += input.sha256;
+    }
+    text += analysis_text(analysis, sections, posterior.parameters);
+  }
+  return sha256(text).substr(0, 16);
+}
+
+std::string Calibration::run_round(Index size, int number) const {
+  return round_line(experiment_.run(size, number));
+}
+
+std::vector<Round> Calibration::gather_rounds(const std::filesystem::path& folder, const Farm& farm,
+                                              Progress& progress) const {
+  Journal journal(folder / (".candlefit-rounds-" + fingerprint()));
+  std::vector<Round> rounds;
+  std::vector<std::pair<Index, int>> pending;
+  for (const Index size : request_.sizes) {
+    for (int number = 1; number <= request_.rounds; ++number) {
+      const Round* earlier = journal.find(size, number);
+      rounds.push_back(earlier != nullptr ? *earlier : Round());
+      if (earlier == nullptr) pending.emplace_back(size, number);
+    }
+  }
+  if (pending.size() < rounds.size())
+    progress.note(
+        fmt::format("resuming: {} rounds are done already", rounds.size() - pending.size()));
+  progress.begin(fmt::format("simulating and fitting {} times", pending.size()),
+                 std::ssize(pending));
+  const auto record = [&](const Round& round) {
+    const auto place = std::find(request_.sizes.begin(), request_.sizes.end(), round.size) -
+                       request_.sizes.begin();
+    journal.add(rounds.at(place * request_.rounds + round.number - 1) = round);
+    progress.advance();
+  };
+  if (farm) {
+    farm(pending, [&](const std::string& line) { record(parse_round(line).value()); });
+    return rounds;
+  }
+  // An interruption must not cancel the loops inside a round, which would then be recorded half
+  // done.
+  std::exception_ptr interruption;
+  std::atomic<bool> interrupted = false;
+  const auto run_one = [&](std::size_t k) {
+    if (interrupted) return;
+    try {
+      // Isolated, so that a thread waiting for its chains does not start another round.
+      record(tbb::this_task_arena::isolate(
+          [&] { return experiment_.run(pending[k].first, pending[k].second); }));
+    } catch (...) {
+      if (!interrupted.exchange(true)) interruption = std::current_exception();
+    }
+  };
+  tbb::parallel_for(std::size_t{0}, pending.size(), run_one, tbb::simple_partitioner());
+  if (interruption) std::rethrow_exception(interruption);
+  return rounds;
+}
+
+std::vector<Assessment> Calibration::run_into(const std::filesystem::path& folder, const Farm& farm,
+                                              Progress& progress) const {
   OutputFolder output(folder, "calibrate", {"rounds.csv", "calibration.json"});
-  Journal journal(folder / journal_name(request, experiment));
-  const std::vector<Round> rounds =
-      run_rounds(experiment, sizes, request.rounds, journal, progress);
+  const std::vector<Round> rounds = gather_rounds(folder, farm, progress);
 
   std::vector<Assessment> assessments;
   Json json = {{"format", kRunFormat},
                {"passed", true},
-               {"truths", request.from_priors ? "priors" : "fixed"},
-               {"seed", sampler.seed}};
-  for (std::size_t k = 0; k < sizes.size(); ++k) {
-    assessments.emplace_back(std::span(rounds).subspan(k * request.rounds, request.rounds),
-                             request.from_priors);
+               {"truths", request_.from_priors ? "priors" : "fixed"},
+               {"seed", request_.fitted.sampler.seed}};
+  for (std::size_t k = 0; k < request_.sizes.size(); ++k) {
+    assessments.emplace_back(std::span(rounds).subspan(k * request_.rounds, request_.rounds),
+                             request_.from_priors);
     json["sizes"].push_back(assessment_json(assessments.back()));
     if (!assessments.back().failures.empty()) json["passed"] = false;
   }
   output.write("rounds.csv", to_csv(rounds_table(rounds)));
   output.write("calibration.json", json_text(json));
-  output.publish();
+  output.publish({kReportCommand});
   return assessments;
 }
 

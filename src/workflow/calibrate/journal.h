@@ -9,6 +9,10 @@
 
 namespace candlefit {
 
+// A round as one line of text, without loss. A line that is not whole gives nothing.
+std::string round_line(const Round& round);
+std::optional<Round> parse_round(const std::string& line);
+
 // The finished rounds of one experiment, one line each, so that a calibration can resume.
 class Journal {
  public:

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "probes/grouping.h"
 #include "workflow/fit.h"
 #include "workflow/simulate.h"
 
@@ -72,63 +73,86 @@ std::vector<Recovery> recoveries_of(const Fit& fit, const Posterior& posterior,
   return recoveries;
 }
 
-Vector draw_truth(const Experiment& experiment, Random& random) {
-  return experiment.truth ? usual_truth(experiment.simulated, *experiment.truth, random)
-                          : experiment.simulated.parameters.draw_from_priors(random);
+// The fitted model may have more objects, since it may lack a cut that the simulated one has.
+std::vector<Index> match_objects(const Probe& simulated, const Probe& fitted) {
+  const std::vector<std::string> offered = fitted.observations().objects;
+  std::vector<Index> places;
+  auto next = offered.begin();
+  for (const std::string& object : simulated.observations().objects) {
+    next = std::find(next, offered.end(), object);
+    if (next == offered.end())
+      throw InputError(
+          "the analysis to fit with lacks '{}'; it must use the same tables, and drop no more rows",
+          object);
+    places.push_back(next++ - offered.begin());
+  }
+  return places;
 }
 
 }  // namespace
 
-void Experiment::check() const {
-  const auto alike = [](const auto& one, const auto& other) {
-    return one->name() == other->name() &&
-           one->observations().objects == other->observations().objects;
-  };
-  if (!std::equal(simulated.probes.begin(), simulated.probes.end(), fitted.probes.begin(),
-                  fitted.probes.end(), alike)) {
+Experiment::Experiment(const Posterior& simulated, const Posterior& fitted,
+                       std::optional<std::map<Index, double>> truth, const SamplerSettings& sampler)
+    : simulated_(simulated), fitted_(fitted), truth_(std::move(truth)), sampler_(sampler) {
+  if (!simulated.has_the_probes_of(fitted))
     throw InputError(
-        "the analysis to fit with must use the same tables and rows as the one to simulate");
+        "the analysis to fit with must have the same kinds of data as the one to simulate");
+  for (std::size_t k = 0; k < simulated.probes.size(); ++k) {
+    template_size_ += std::ssize(
+        counterparts_.emplace_back(match_objects(*simulated.probes[k], *fitted.probes[k])));
+  }
+  std::map<std::string, std::set<double>> here;
+  std::map<std::string, std::set<double>> there;
+  for (const Parameter& parameter : simulated.parameters)
+    here[parameter.name.base].insert(parameter.reference);
+  for (const Parameter& parameter : fitted.parameters)
+    there[parameter.name.base].insert(parameter.reference);
+  for (const auto& [base, references] : here) {
+    if (there.contains(base) && there[base] != references) incomparable_.insert(base);
   }
   Random random(sampler.seed, Purpose::truth);
-  draw_truth(*this, random);
+  static_cast<void>(draw_truth(random));
 }
 
-Index Experiment::template_size() const {
-  Index size = 0;
-  for (const auto& probe : simulated.probes) size += probe->observations().values.rows();
-  return size;
+Vector Experiment::draw_truth(Random& random) const {
+  return truth_ ? usual_truth(simulated_, *truth_, random)
+                : simulated_.parameters.draw_from_priors(random);
 }
 
 Round Experiment::run(Index size, int number) const {
   Round round{size, number, {}, {}};
   try {
-    Random random(sampler.seed, Purpose::round, (static_cast<std::uint64_t>(size) << 32U) + number);
-    const std::map<std::string, double> named =
-        simulated.parameters.by_name(draw_truth(*this, random));
-    Posterior source{Parameters(simulated.parameters.frozen_priors()), {}};
+    Random random(sampler_.seed, Purpose::round,
+                  (static_cast<std::uint64_t>(size) << 32U) + number);
+    std::map<std::string, double> named = simulated_.parameters.by_name(draw_truth(random));
+    Posterior source{Parameters(simulated_.parameters.frozen_priors()), {}};
     std::vector<std::vector<Index>> objects;
-    const double scale = static_cast<double>(size) / static_cast<double>(template_size());
-    for (const auto& probe : simulated.probes) {
+    const double scale = static_cast<double>(size) / static_cast<double>(template_size_);
+    for (const auto& probe : simulated_.probes) {
       const Matrix measured = probe->observations().values;
       const Index count =
           std::max<Index>(std::lround(scale * static_cast<double>(measured.rows())), 1);
       const auto& chosen =
-          objects.emplace_back(choose_objects(measured.rows(), count, sampler.seed));
+          objects.emplace_back(choose_objects(measured.rows(), count, sampler_.seed));
       source.probes.push_back(
           probe->remade(chosen, measured(chosen, Eigen::indexing::all), source.parameters));
     }
     const Vector values = values_from(named, source.parameters).value();
-    Posterior posterior{Parameters(fitted.parameters.frozen_priors()), {}};
+    Posterior posterior{Parameters(fitted_.parameters.frozen_priors()), {}};
     for (std::size_t k = 0; k < objects.size(); ++k) {
-      posterior.probes.push_back(fitted.probes[k]->remade(
-          objects[k], source.probes[k]->replicate(values, random), posterior.parameters));
+      posterior.probes.push_back(fitted_.probes[k]->remade(
+          chosen_from(counterparts_[k], objects[k]), source.probes[k]->replicate(values, random),
+          posterior.parameters));
     }
 
-    SamplerSettings settings = sampler;
+    SamplerSettings settings = sampler_;
     settings.seed = static_cast<std::uint64_t>(random.uniform() * 0x1p52);
     Progress silent;
     const Fit fit = fit_posterior(posterior, settings, silent);
     if (fit.verdict.converged()) {
+      std::erase_if(named, [&](const auto& entry) {
+        return incomparable_.contains(entry.first.substr(0, entry.first.find('[')));
+      });
       round.recoveries = recoveries_of(fit, posterior, named);
     } else {
       round.failure = fit.verdict.failures[0];

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -33,18 +34,28 @@ struct Round {
 };
 
 // What stays the same in every round. Both models keep the priors that the template gave them.
-struct Experiment {
-  const Posterior& simulated;
-  const Posterior& fitted;
-  std::optional<std::map<Index, double>>
-      truth;  // what the user fixed of it; unset: from the priors
-  SamplerSettings sampler;
+class Experiment {
+ public:
+  // `truth` is what the user fixed of it; unset, truths come from the priors. Throws an InputError
+  // if no round could work. The posteriors must outlive it.
+  Experiment(const Posterior& simulated, const Posterior& fitted,
+             std::optional<std::map<Index, double>> truth, const SamplerSettings& sampler);
 
-  // Throws an InputError if no round could work.
-  void check() const;
-  [[nodiscard]] Index template_size() const;
+  [[nodiscard]] Index template_size() const { return template_size_; }
   // Depends on the seed, the size and the number alone. Any failure is recorded, not thrown.
   [[nodiscard]] Round run(Index size, int number) const;
+
+ private:
+  [[nodiscard]] Vector draw_truth(Random& random) const;
+
+  const Posterior& simulated_;
+  const Posterior& fitted_;
+  std::optional<std::map<Index, double>> truth_;
+  SamplerSettings sampler_;
+  Index template_size_ = 0;
+  std::vector<std::vector<Index>>
+      counterparts_;  // for each probe: each simulated object's index in the fitted one
+  std::set<std::string> incomparable_;  // names that the two models use differently
 };
 
 }  // namespace candlefit

@@ -12,6 +12,16 @@ namespace {
 constexpr Index kExamples = 10;
 constexpr std::size_t kWorstObjects = 10;
 
+// All NaN if the model finds nothing at these values, which a wide prior may well allow.
+Matrix replicate_if_possible(const Probe& probe, const Observations& data, const Vector& values,
+                             Random& random) {
+  try {
+    return probe.replicate(values, random);
+  } catch (const InputError&) {
+    return Matrix::Constant(data.values.rows(), data.values.cols(), kNaN);
+  }
+}
+
 NamedTable example_table(const Probe& probe, const std::vector<Matrix>& replicates) {
   const Observations observed = probe.observations();
   DataTable table;
@@ -142,7 +152,7 @@ Check check_priors(const Posterior& posterior, std::uint64_t seed, Progress& pro
     std::vector<Matrix> examples(kExamples);
     tbb::parallel_for(Index{0}, check.replicates, [&](Index k) {
       Random random(seed, Purpose::replicate, check.examples.size() * draws.size() + k);
-      Matrix replicate = probe->replicate(draws[k], random);
+      Matrix replicate = replicate_if_possible(*probe, data, draws[k], random);
       replicated.col(k) = measurement_statistics(data, replicate, nullptr);
       if (k < kExamples) examples[k] = std::move(replicate);
       progress.advance();

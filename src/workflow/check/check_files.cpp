@@ -32,6 +32,9 @@ Json check_json(const Check& check, std::uint64_t seed) {
   for (const PriorSensitivity& each : check.sensitivities) {
     json["prior_sensitivity"][each.parameter] = {{"mean_shift", each.mean_shift},
                                                  {"sd_change", each.sd_change},
+                                                 {"joint_mean_shift", each.joint_mean_shift},
+                                                 {"joint_sd_change", each.joint_sd_change},
+                                                 {"at_bound", each.at_bound},
                                                  {"matters", each.matters()}};
   }
   return json;
@@ -40,17 +43,17 @@ Json check_json(const Check& check, std::uint64_t seed) {
 }  // namespace
 
 Check check_to_folder(const CheckRequest& request, Progress& progress) {
-  const bool is_run = std::filesystem::is_directory(request.input);
+  const std::filesystem::path path = request.input.name;
+  const bool is_run = !request.input.text && std::filesystem::is_directory(path);
   if (!request.priors && !is_run) {
-    throw InputError("{} is not a run folder; fit it first, or use --prior",
-                     request.input.string());
+    throw InputError("{} is not a run folder; fit it first, or use --prior", request.input.name);
   }
   SavedRun run;
   if (request.priors) {
     run.posterior =
-        make_posterior(Analysis::read(is_run ? request.input / kAnalysisName : request.input));
+        make_posterior(Analysis::read(is_run ? Source{path / kAnalysisName} : request.input));
   } else {
-    run = SavedRun::open(request.input);
+    run = SavedRun::open(path);
   }
   const std::string prefix = request.priors ? "prior_" : "";
   std::vector<std::string> names;
@@ -64,7 +67,7 @@ Check check_to_folder(const CheckRequest& request, Progress& progress) {
   for (std::size_t k = 0; k < check.examples.size(); ++k)
     output.write(names[k], to_csv(check.examples[k].table));
   output.write(names.back(), json_text(check_json(check, request.seed)));
-  output.publish();
+  output.publish({kReportCommand});
   return check;
 }
 

@@ -3,12 +3,13 @@
 #include <filesystem>
 #include <optional>
 
+#include "io/input_file.h"
 #include "workflow/check/check.h"
 
 namespace candlefit {
 
 struct CheckRequest {
-  std::filesystem::path input;  // a run folder; for the priors, an analysis will do too
+  Source input;  // a run folder; for the priors, an analysis will do too
   std::filesystem::path folder;
   bool priors = false;
   std::uint64_t seed = 1;

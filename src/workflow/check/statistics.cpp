@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "numerics/normal.h"
+#include "numerics/quantile.h"
 
 namespace candlefit {
 namespace {
@@ -46,6 +47,14 @@ class Collector {
 
 double deviation(const Array& values) {
   return std::sqrt((values - values.mean()).square().mean());
+}
+
+// Unlike a mean and a deviation, these stay meaningful under priors with heavy tails.
+std::pair<double, double> median_and_spread(Array values) {
+  const std::span numbers(values.data(), values.size());
+  sort_numbers(numbers);
+  return {sorted_quantile(numbers, 0.5),
+          0.5 * (sorted_quantile(numbers, 0.84) - sorted_quantile(numbers, 0.16))};
 }
 
 // NaN if the values do not vary.
@@ -125,16 +134,27 @@ std::string StatisticTest::sentence() const {
 std::vector<StatisticTest> test_statistics(const std::string& probe,
                                            const std::vector<Statistic>& names,
                                            const Matrix& observed, const Matrix& replicated) {
-  std::vector<Index> usable;
+  // A replicate may overflow or be impossible, and a covariate may not vary.
+  const Eigen::ArrayXX<bool> usable = !(replicated - observed).array().isNaN();
+  std::vector<Index> rows;
   std::array<double, 2> family_size{};
   for (Index k = 0; k < observed.rows(); ++k) {
-    if (!observed.row(k).allFinite() || !replicated.row(k).allFinite()) continue;
-    usable.push_back(k);
+    if (2 * usable.row(k).count() < usable.cols()) continue;
+    rows.push_back(k);
     ++family_size[names[k].group.empty() ? 0 : 1];
   }
+  if (rows.empty())
+    throw InputError(
+        "most replicates of {} are impossible or overflow; use priors that make plausible data",
+        probe);
+
   std::vector<StatisticTest> tests;
-  for (const Index k : usable) {
-    const Array difference = replicated.row(k) - observed.row(k);
+  for (const Index k : rows) {
+    std::vector<Index> draws;
+    for (Index draw = 0; draw < usable.cols(); ++draw) {
+      if (usable(k, draw)) draws.push_back(draw);
+    }
+    const Array difference = replicated.row(k)(draws) - observed.row(k)(draws);
     const double above = 0.5 * (1 + difference.sign().mean());
     const bool grouped = !names[k].group.empty();
     const double limit = kFalseAlarm / 2 / family_size[grouped ? 1 : 0];
@@ -143,8 +163,9 @@ std::vector<StatisticTest> test_statistics(const std::string& probe,
     const bool failed =
         std::min(above, 1 - above) <= limit &&
         (!grouped || normal_cdf(-std::abs(difference.mean()) / deviation(difference)) <= limit);
-    tests.push_back({probe, names[k], observed.row(k).mean(), replicated.row(k).mean(),
-                     deviation(replicated.row(k)), above, failed});
+    const auto [median, spread] = median_and_spread(replicated.row(k)(draws));
+    tests.push_back({probe, names[k], median_and_spread(observed.row(k)(draws)).first, median,
+                     spread, above, failed});
   }
   return tests;
 }

@@ -25,7 +25,7 @@ Vector measurement_statistics(const Observations& observed, const Matrix& measur
 struct StatisticTest {
   std::string probe;
   Statistic statistic;
-  double observed, replicated, replicated_sd;  // over the draws
+  double observed, replicated, replicated_sd;  // medians over the draws, and half the 68% interval
   double tail_probability;                     // that a replicate is at least as large
   bool failed;
 

@@ -18,11 +18,7 @@ constexpr double kLargestEvidenceError = 0.5;
 
 // How two posteriors' data differ, or an empty string.
 std::string data_difference(const Posterior& one, const Posterior& other) {
-  const auto same_kind = [](const auto& a, const auto& b) { return a->name() == b->name(); };
-  if (!std::equal(one.probes.begin(), one.probes.end(), other.probes.begin(), other.probes.end(),
-                  same_kind)) {
-    return "they have different kinds of data";
-  }
+  if (!one.has_the_probes_of(other)) return "they have different kinds of data";
   for (std::size_t k = 0; k < one.probes.size(); ++k) {
     const Observations a = one.probes[k]->observations();
     const Observations b = other.probes[k]->observations();

@@ -12,5 +12,6 @@ inline constexpr const char* kSummaryName = "summary.json";
 // Their results describe one fit, so a new fit removes them.
 inline constexpr const char* kCheckCommand = "check";
 inline constexpr const char* kPriorCheckCommand = "prior-check";
+inline constexpr const char* kReportCommand = "report";
 
 }  // namespace candlefit

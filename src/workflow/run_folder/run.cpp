@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "base/stopwatch.h"
 #include "io/csv_writer.h"
 #include "io/output_folder.h"
+#include "io/unicode.h"
 #include "workflow/run_folder/arviz_file.h"
 #include "workflow/run_folder/getdist_files.h"
 #include "workflow/run_folder/names.h"
@@ -66,7 +69,11 @@ void write_results(const Run& run, bool latents, const OutputFolder& output) {
     for (std::size_t k = 0; k < names.size(); ++k) output.write(names[k], to_csv(tables[k]));
     sections.push_back(probe->section());
   }
-  output.write(kAnalysisName, analysis_text(run.analysis, sections, parameters));
+  // Tables inside the folder are named relative to it, so that it can be moved.
+  std::string inside = string_literal(std::filesystem::canonical(output.folder()).string());
+  inside.back() = '/';
+  output.write(kAnalysisName, boost::algorithm::replace_all_copy(
+                                  analysis_text(run.analysis, sections, parameters), inside, "\""));
 }
 
 }  // namespace
@@ -90,7 +97,7 @@ Run fit_to_folder(Analysis analysis, const std::filesystem::path& folder, bool l
   timings.total = whole.seconds();
   output.write(kSummaryName,
                summary_text(run, timings, fingerprint(output.staged(kAnalysisName)).sha256));
-  output.publish({kCheckCommand, kPriorCheckCommand});
+  output.publish({kCheckCommand, kPriorCheckCommand, kReportCommand});
   return run;
 }
 

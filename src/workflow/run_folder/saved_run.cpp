@@ -19,14 +19,14 @@ SavedRun SavedRun::open(const std::filesystem::path& folder) {
   if (!std::filesystem::is_regular_file(folder / kSummaryName)) {
     throw InputError("{} is not the folder of a finished fit: it has no {}", name, kSummaryName);
   }
-  Json summary = read_json(folder / kSummaryName);
+  Json summary = read_json({folder / kSummaryName});
   if (!summary.is_object() || summary["format"] != kRunFormat) {
     throw InputError("{} was not written by this version of candlefit or an earlier one", name);
   }
   if (summary["converged"] != true)
     throw InputError("the fit in {} failed its diagnostics, so its draws mean nothing", name);
 
-  SavedRun run{Analysis::read(folder / kAnalysisName), {}, {}};
+  SavedRun run{Analysis::read({folder / kAnalysisName}), {}, {}};
   check_unchanged(fingerprint(folder / kAnalysisName), summary["analysis_sha256"], name);
   run.posterior = make_posterior(run.analysis);
   std::size_t k = 0;

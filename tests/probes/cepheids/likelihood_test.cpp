@@ -180,6 +180,7 @@ NearbySample nearby_stars(bool parallaxes) {
     star.log_period = 1 + 0.3 * random.normal();
     star.metallicity = 0.1 * random.normal();
     star.error = 0.1;
+    star.log_period_error = 0.02;
     star.magnitude = typical_magnitude(star.log_period) + 10 + 2 * random.normal();
     star.distance =
         distance_measure(star.magnitude - typical_magnitude(star.log_period), parallaxes);
