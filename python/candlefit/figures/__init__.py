@@ -1,0 +1,29 @@
+"""Figures of a fit or a calibration. Each function returns a matplotlib Figure.
+
+None goes through pyplot, so your backend, settings and open figures stay as they were.
+"""
+
+from candlefit.figures.calibration import calibration_ecdfs, calibration_pulls
+from candlefit.figures.cepheids import period_luminosity, period_luminosity_by_host
+from candlefit.figures.chains import traces
+from candlefit.figures.galaxies import ridgeline
+from candlefit.figures.hubble import hubble_diagram
+from candlefit.figures.predictive import posterior_predictive, prior_predictive
+from candlefit.figures.surveys import populations, selection, systematics
+from candlefit.figures.triangle import contours
+
+__all__ = [
+    "calibration_ecdfs",
+    "calibration_pulls",
+    "contours",
+    "hubble_diagram",
+    "period_luminosity",
+    "period_luminosity_by_host",
+    "populations",
+    "posterior_predictive",
+    "prior_predictive",
+    "ridgeline",
+    "selection",
+    "systematics",
+    "traces",
+]
