@@ -98,9 +98,8 @@ def compare_sampling(
 
 def compare_interfaces(analyses: dict[str, Path]) -> None:
     """The same fit by the program, and by the module in a process that has imported it."""
-    print(
-        "\n| sample | command, CPU-seconds | Python, CPU-seconds | ratio |\n| --- | ---: | ---: | ---: |"
-    )
+    print("\n| sample | command, CPU-seconds | Python, CPU-seconds | ratio |")
+    print("| --- | ---: | ---: | ---: |")
     for title, analysis in analyses.items():
         command, python = [], []
         for _ in range(5):
@@ -110,10 +109,8 @@ def compare_interfaces(analyses: dict[str, Path]) -> None:
             start = time.process_time()
             candlefit.fit(analysis, WORK / "run", progress=False)
             python.append(time.process_time() - start)
-        print(
-            f"| {title} | {median(command):.3g} | {median(python):.3g} | {median(python) / median(command):.2f} |",
-            flush=True,
-        )
+        theirs, ours = median(command), median(python)
+        print(f"| {title} | {theirs:.3g} | {ours:.3g} | {ours / theirs:.2f} |", flush=True)
 
 
 def main() -> None:

@@ -17,9 +17,9 @@ struct HeldFolder {
 using Columns =
     std::vector<std::pair<std::string, std::variant<DataTable::Texts, DataTable::Numbers>>>;
 
-py::bytes csv_of(Columns columns) {
+py::bytes csv_of(const Columns& columns) {
   DataTable table;
-  for (auto& [name, cells] : columns) table.columns.push_back({name, std::move(cells)});
+  for (const auto& [name, cells] : columns) table.columns.push_back({name, cells});
   return to_csv(table);
 }
 

@@ -9,10 +9,9 @@ namespace py = pybind11;
 PYBIND11_MODULE(_core, module) {
   module.doc() = "The C++ library. Use the package around it.";
   module.attr("version") = candlefit::kVersion;
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 sets the signature
   py::register_exception_translator([](std::exception_ptr thrown) {
     try {
-      std::rethrow_exception(thrown);
+      std::rethrow_exception(std::move(thrown));
     } catch (const candlefit::InputError& error) {
       // A message may quote bytes from a file that is not UTF-8.
       const py::object message = py::bytes(error.what()).attr("decode")("utf-8", "replace");

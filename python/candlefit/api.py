@@ -176,6 +176,10 @@ def compare(
     """Ranks fits of the same data by leave-one-out prediction, and gives their evidence."""
     folder, scratch = _folder(output)
     request = Request(
-        "compare", runs=tuple(map(os.fspath, runs)), output=str(folder), seed=seed, threads=threads
+        "compare",
+        runs=tuple(os.fspath(run) for run in runs),
+        output=str(folder),
+        seed=seed,
+        threads=threads,
     )
     return _result(request.run(progress), folder / "comparison.json", scratch)

@@ -41,7 +41,8 @@ def start_cluster(kind: str, workers: int | None) -> Any:
         )
     if kind not in QUEUES:
         raise InputError(
-            f"dask must be local, an address such as tcp://host:8786, or one of {', '.join(QUEUES)}; not '{kind}'"
+            "dask must be local, an address such as tcp://host:8786, "
+            f"or one of {', '.join(QUEUES)}; not '{kind}'"
         )
     import dask_jobqueue
 

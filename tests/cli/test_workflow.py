@@ -154,3 +154,40 @@ def test_failed_rounds_are_reported_without_sinking_the_rest(line, tmp_path):
     assert "R-hat" in failed[0]["reason"]
     assert f"Left out: {len(failed)} rounds" in done.stdout
     assert pd.read_csv(tmp_path / "out/rounds.csv")["round"].nunique() == 40 - len(failed)
+
+
+def test_a_bare_prior_on_mu_leaves_anchors_and_redshifts_alone(galaxies, tmp_path):
+    with (galaxies / "hosts.csv").open() as file:
+        (galaxies / "three.csv").write_text("".join(row for row in file if "far" not in row))
+    (galaxies / "bare.toml").write_text(
+        "[cepheids]\ntable = 'cepheids.csv'\nhosts = 'three.csv'\n[priors]\nmu = { uniform = [25, 35] }"
+    )
+    found = fit(galaxies / "bare.toml", tmp_path / "run")["parameters"]
+    assert found["mu[anchor]"]["sd"] == pytest.approx(0.03, rel=0.1)
+    assert "H0" in found
+    assert '"mu[far]" = { uniform = [25, 35] }' in (tmp_path / "run/analysis.toml").read_text()
+
+
+def test_check_copes_with_fitted_limits(tmp_path):
+    (tmp_path / "model.toml").write_text(
+        "[cepheids]\nmagnitude_limit = 'fitted'\nmagnitude_error = 0.3"
+    )
+    candlefit("simulate", tmp_path / "model.toml", "-o", tmp_path / "stars", "--size", 200)
+    fit(tmp_path / "stars/analysis.toml", tmp_path / "run")
+    assert "Passed" in candlefit("check", tmp_path / "run").stdout
+
+
+def test_calibrate_tells_experiments_apart(tmp_path):
+    def calibrate(keys):
+        (tmp_path / "simulated.toml").write_text(f"[cepheids]\n{keys}")
+        (tmp_path / "fitted.toml").write_text("[cepheids]\npivot = 1")
+        options = ["--fit-with", tmp_path / "fitted.toml", "--rounds", 3, "--sizes", 100]
+        return candlefit(
+            "calibrate", tmp_path / "simulated.toml", "-o", tmp_path / "out", *options
+        ).stderr
+
+    calibrate("magnitude_limit = 27")
+    assert "resuming" not in calibrate("magnitude_limit = 25.5")
+    found = read_json(tmp_path / "out/calibration.json")["sizes"][0]["parameters"]
+    assert "pl_slope" in found
+    assert "pl_intercept" not in found  # the two pivots differ

@@ -32,6 +32,7 @@ Cells two_rows() { return {{"007", 0.05, 17.5}, {"b", 0.5, -1250}}; }
 }  // namespace
 
 TEST(TableReader, ReadsEveryDialectAlike) {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): long tables run over several lines
   for (const char* text : {
            "CID,zHD,mB\n007,0.05,17.5\nb,0.5,-1250\n",
            "\uFEFFCID,zHD,mB\r\n007,0.05,17.5\r\nb,0.5,-1250",
@@ -55,6 +56,7 @@ TEST(TableReader, ReadsEveryDialectAlike) {
        }) {
     EXPECT_EQ(cells_of(text), two_rows()) << text;
   }
+  // NOLINTEND(bugprone-suspicious-missing-comma)
 }
 
 TEST(TableReader, ReadsGzipAndRefusesItCutShort) {

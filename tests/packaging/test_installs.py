@@ -65,7 +65,10 @@ def test_pip_gives_a_command_and_a_module_that_run_the_demo(tmp_path, way):
     shell(tools / "candlefit", "simulate", "-o", "survey", cwd=tmp_path)
     shell(tools / "candlefit", "fit", "survey/analysis.toml", "-o", "run", "--report", cwd=tmp_path)
     assert "union3" in shell(tools / "candlefit", "data", "list")
-    script = "import candlefit as c; print(c.__file__, c.fit('survey/analysis.toml').parameters['Om']['mean'])"
+    script = (
+        "import candlefit; run = candlefit.fit('survey/analysis.toml');"
+        "print(candlefit.__file__, run.parameters['Om']['mean'])"
+    )
     module, mean = shell(tools / "python", "-c", script, cwd=tmp_path).split()
     assert Path(module).is_relative_to(tmp_path)
     assert float(mean) == read_json(tmp_path / "run/summary.json")["parameters"]["Om"]["mean"]

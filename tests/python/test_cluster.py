@@ -124,7 +124,7 @@ def test_the_command_starts_a_local_cluster(local, tmp_path):
 def test_jobs_go_through_a_queue(local, tmp_path, monkeypatch):
     # Stand-ins for Slurm's two commands, which run each job's script here.
     scripts = {
-        "sbatch": 'cp "$1" "$0.$$"; setsid bash "$0.$$" >/dev/null 2>&1 & echo "Submitted batch job $!"',
+        "sbatch": 'cp "$1" "$0.$$"; setsid bash "$0.$$" &>/dev/null & echo "job $!"',
         "scancel": 'kill -- "-$1"',
     }
     for name, text in scripts.items():

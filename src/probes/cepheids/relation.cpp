@@ -49,11 +49,11 @@ Relation Relation::declare(const Settings& settings, const Vector& errors, Param
   return {std::log10(settings.pivot.value()), metallicity, parameters.declare(scatter)};
 }
 
-void Line::Coefficient::pull_back(const Vector& values, double slope, Vector& gradient) const {
-  gradient[value] += slope;
+void Line::Coefficient::pull_back(const Vector& values, double by_own, Vector& gradient) const {
+  gradient[value] += by_own;
   if (!deviation) return;
-  gradient[deviation->sd] += slope * values[deviation->score];
-  gradient[deviation->score] += slope * values[deviation->sd];
+  gradient[deviation->sd] += by_own * values[deviation->score];
+  gradient[deviation->score] += by_own * values[deviation->sd];
 }
 
 Line Line::declare(const Settings& settings, const std::string& host, Parameters& parameters) {

@@ -43,7 +43,7 @@ struct Line {
     [[nodiscard]] double at(const Vector& values) const {
       return values[value] + (deviation ? values[deviation->sd] * values[deviation->score] : 0);
     }
-    void pull_back(const Vector& values, double slope, Vector& gradient) const;
+    void pull_back(const Vector& values, double by_own, Vector& gradient) const;
   };
 
   Coefficient intercept, slope;

@@ -133,7 +133,8 @@ void Settings::check_names(const std::vector<std::string>& known) const {
 double Settings::magnitude_limit(const std::string& host) const {
   auto entry = magnitude_limits.find(host);
   if (entry == magnitude_limits.end()) entry = magnitude_limits.find(kOtherHosts);
-  return entry == magnitude_limits.end() ? kInfinity : entry->second;
+  if (entry == magnitude_limits.end()) return kInfinity;
+  return entry->second;
 }
 
 }  // namespace candlefit::cepheids

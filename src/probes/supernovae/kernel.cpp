@@ -235,6 +235,18 @@ HWY_INLINE void sum_curve_gradient(const Tile& tile, const Column& ordinary, con
   }
 }
 
+HWY_INLINE void sum_gradient(const Tile& tile, bool outliers, const Column& ordinary,
+                             Scratch& scratch, LaneSum* sums) {
+  if (tile.curve == Curve::none) {
+    (outliers ? gradient_pass<false, true> : gradient_pass<false, false>)(tile, ordinary, scratch,
+                                                                          sums);
+  } else {
+    (outliers ? gradient_pass<true, true> : gradient_pass<true, false>)(tile, ordinary, scratch,
+                                                                        sums);
+  }
+  if (tile.fitted_curve) sum_curve_gradient(tile, ordinary, scratch, sums);
+}
+
 void record_terms(const Tile& tile, const Column& ordinary, const Scratch& scratch,
                   ObjectTerms& terms) {
   for (int i = 0; i < tile.count; ++i) {
@@ -276,14 +288,7 @@ double evaluate_tiles(const KernelData& data, std::span<const Tile> tiles,
     }
     if (terms != nullptr) record_terms(tile, ordinary, scratch, *terms);
 
-    if (tile.curve == Curve::none) {
-      (outliers ? gradient_pass<false, true> : gradient_pass<false, false>)(tile, ordinary, scratch,
-                                                                            sums);
-    } else {
-      (outliers ? gradient_pass<true, true> : gradient_pass<true, false>)(tile, ordinary, scratch,
-                                                                          sums);
-    }
-    if (tile.fitted_curve) sum_curve_gradient(tile, ordinary, scratch, sums);
+    sum_gradient(tile, outliers, ordinary, scratch, sums);
     pull_back_offsets(data, tile, scratch.offset, sums);
   }
   return likelihood.total();

@@ -54,20 +54,27 @@ Assessment::Assessment(std::span<const Round> all, bool from_priors)
                                    rounds - done, rounds));
   }
   if (quantities.empty()) return;
-  if (!from_priors) {
-    // At one truth nothing guarantees coverage, since the prior has its say, so this only warns.
-    std::vector<std::string> missed;
-    for (const QuantityRecord& quantity : quantities) {
-      if (quantity.name != kLogLikelihoodName &&
-          quantity.coverage_95 < 0.95 - 4 * std::sqrt(0.95 * 0.05 / done))
-        missed.push_back(quantity.name);
-    }
-    if (!missed.empty())
-      warnings.push_back(
-          fmt::format("the 95% intervals of {} miss this truth too often", short_list(missed, 10)));
-    return;
+  if (from_priors) {
+    test_ranks(done);
+  } else {
+    warn_of_low_coverage(done);
   }
+}
 
+// At one truth nothing guarantees coverage, since the prior has its say, so this only warns.
+void Assessment::warn_of_low_coverage(int done) {
+  const double least = 0.95 - 4 * std::sqrt(0.95 * 0.05 / done);
+  std::vector<std::string> missed;
+  for (const QuantityRecord& quantity : quantities) {
+    if (quantity.name != kLogLikelihoodName && quantity.coverage_95 < least)
+      missed.push_back(quantity.name);
+  }
+  if (!missed.empty())
+    warnings.push_back(
+        fmt::format("the 95% intervals of {} miss this truth too often", short_list(missed, 10)));
+}
+
+void Assessment::test_ranks(int done) {
   band.emplace(done, kRankDraws + 1, kFamilyFalseAlarm / static_cast<double>(quantities.size()));
   std::vector<std::string> faulty;
   for (QuantityRecord& quantity : quantities) {

@@ -31,6 +31,10 @@ struct Assessment {
   std::vector<std::string> failures;  // why the calibration failed
 
   Assessment(std::span<const Round> all, bool from_priors);
+
+ private:
+  void warn_of_low_coverage(int done);
+  void test_ranks(int done);
 };
 
 }  // namespace candlefit
