@@ -42,33 +42,18 @@ HWY_INLINE Pack dot(const Triple& a, const Triple& b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-// Asks for the next tile's data a few cache lines at a time, while this tile is being computed.
-// Otherwise a large sample alternates between waiting for memory and leaving it idle.
-class Prefetcher {
- public:
-  Prefetcher() = default;
-  Prefetcher(const KernelData& data, const Tile& next)
-      : tile_(bytes_of(&next)),
-        tile_end_(data.outliers ? bytes_of(&next + 1) : bytes_of(&next.outlier_precision)),
-        strips_(bytes_of(data.systematics.strips.data() +
-                         data.systematics.first_strip[next.first_panel])),
-        strips_end_(bytes_of(data.systematics.strips.data() + data.systematics.strips.size())) {}
-
-  // Over the loops that call this, the lines add up to a tile and a few systematics.
-  HWY_INLINE void step() {
-    if (tile_ >= tile_end_) return;
-    for (int line = 0; line < kLanes + (kLanes + 1) / 2; ++line, tile_ += kLine)
-      __builtin_prefetch(tile_, 0, 2);
-    for (int line = 0; line < (kLanes + 1) / 2 && strips_ < strips_end_; ++line, strips_ += kLine)
-      __builtin_prefetch(strips_, 0, 2);
-  }
-
- private:
-  static constexpr int kLine = 64;
-  static const char* bytes_of(const void* address) { return static_cast<const char*>(address); }
-
-  const char *tile_ = nullptr, *tile_end_ = nullptr, *strips_ = nullptr, *strips_end_ = nullptr;
-};
+// What the passes will read of this tile.
+Prefetcher prefetcher_for(const KernelData& data, const Tile& tile) {
+  const PanelMatrix& matrix = data.systematics;
+  const std::size_t panels =
+      3 * static_cast<std::size_t>((tile.count + PanelMatrix::kRows - 1) / PanelMatrix::kRows);
+  const std::size_t first = matrix.first_strip[tile.first_panel];
+  return {
+      std::as_bytes(std::span(&tile, 1))
+          .first(data.outliers ? sizeof(Tile) : offsetof(Tile, outlier_precision)),
+      std::as_bytes(std::span(matrix.strips)
+                        .subspan(first, matrix.first_strip[tile.first_panel + panels] - first))};
+}
 
 // f = N(r; 0, Sigma), and the mean and variance of the magnitude that surveys select on.
 HWY_NOINLINE void gaussian_pass(const Tile& tile, const double* HWY_RESTRICT coefficients,
@@ -76,7 +61,7 @@ HWY_NOINLINE void gaussian_pass(const Tile& tile, const double* HWY_RESTRICT coe
   const double* lower = coefficients + tile.lower_mean;
   const double* upper = coefficients + tile.upper_mean;
   for (int i = 0, count = tile.count; i < count; i += kLanes) {
-    ahead.step();
+    ahead.step<kLanes / 2 + 1>();
     Triple r;
     for (int k = 0; k < 3; ++k) {
       r[k] = load(scratch.offset[k][i]) -
@@ -117,7 +102,7 @@ HWY_NOINLINE void selection_pass(const Tile& tile, const double* coefficients,
   const int count = tile.count;
   const FoundShare<kCurve> shares(curve, scratch.selection_mean, scratch.selection_variance, count);
   for (int i = 0; i < count; i += kLanes) {
-    ahead.step();
+    ahead.step<kLanes / 2 + 1>();
     const Found share = shares.at(i);
     add_to(scratch.exponent[i], load(tile.log_efficiency[i]) - share.exponent);
     store(load(scratch.squared_norm[i]) * share.factor * share.factor, scratch.squared_norm[i]);
@@ -273,8 +258,8 @@ double evaluate_tiles(const KernelData& data, std::span<const Tile> tiles,
   const bool beyond_cache = data.tiles.size() * sizeof(Tile) > (std::size_t{2} << 20U);
   for (const Tile& tile : tiles) {
     Prefetcher ahead =
-        beyond_cache && &tile != &tiles.back() ? Prefetcher(data, *(&tile + 1)) : Prefetcher();
-    compute_offsets(data, tile, coefficients, scratch.offset);
+        beyond_cache && &tile != &tiles.back() ? prefetcher_for(data, *(&tile + 1)) : Prefetcher();
+    compute_offsets(data, tile, coefficients, scratch.offset, ahead);
     gaussian_pass(tile, coefficients, scratch, ahead);
     if (tile.curve == Curve::cdf) selection_pass<Curve::cdf>(tile, coefficients, scratch, ahead);
     if (tile.curve == Curve::skew_normal) {
@@ -289,7 +274,7 @@ double evaluate_tiles(const KernelData& data, std::span<const Tile> tiles,
     if (terms != nullptr) record_terms(tile, ordinary, scratch, *terms);
 
     sum_gradient(tile, outliers, ordinary, scratch, sums);
-    pull_back_offsets(data, tile, scratch.offset, sums);
+    pull_back_offsets(data, tile, scratch.offset, sums, ahead);
   }
   return likelihood.total();
 }

@@ -7,6 +7,7 @@
 #endif
 
 #include "numerics/panel_matrix-inl.h"
+#include "numerics/prefetcher.h"
 #include "probes/supernovae/kernel.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -21,7 +22,8 @@ using Batch = std::array<Pack, kBatch>;
 
 // offset = fit + J xi - (MB + mu, 0, 0)
 HWY_INLINE void compute_offsets(const KernelData& data, const Tile& tile,
-                                const double* coefficients, std::array<Column, 3>& offset) {
+                                const double* coefficients, std::array<Column, 3>& offset,
+                                Prefetcher& HWY_RESTRICT ahead) {
   const double* series = coefficients + slot::kDistance;
   std::size_t panel = tile.first_panel;
   for (int top = 0; top < tile.count; top += PanelMatrix::kRows) {
@@ -35,6 +37,7 @@ HWY_INLINE void compute_offsets(const KernelData& data, const Tile& tile,
         after_next[p] = all(0);
       }
       for (int k = data.distance_terms - 2; k > 0; --k) {
+        ahead.step<kLanes / 4 + 1>();
         for (int p = 0; p < kBatch; ++p) {
           const Pack current = twice_x[p] * next[p] + (all(series[k]) - after_next[p]);
           after_next[p] = next[p];
@@ -57,7 +60,8 @@ HWY_INLINE void compute_offsets(const KernelData& data, const Tile& tile,
 
 // The reverse of compute_offsets(). `gradient` must be zero from `count` to the end of its panel.
 HWY_INLINE void pull_back_offsets(const KernelData& data, const Tile& tile,
-                                  const std::array<Column, 3>& gradient, LaneSum* sums) {
+                                  const std::array<Column, 3>& gradient, LaneSum* sums,
+                                  Prefetcher& HWY_RESTRICT ahead) {
   LaneSum* series = sums + slot::kDistance;
   const int terms = data.distance_terms;
   std::size_t panel = tile.first_panel;
@@ -73,6 +77,7 @@ HWY_INLINE void pull_back_offsets(const KernelData& data, const Tile& tile,
         previous[p] = term[p] * x;  // T_-1 = T_1
       }
       for (int k = 0; k < terms; ++k) {
+        ahead.step<kLanes / 8 + 1>();
         add_to(series[k], (term[0] + term[1]) + (term[2] + term[3]));
         for (int p = 0; p < kBatch; ++p) {
           const Pack following = twice_x[p] * term[p] - previous[p];
