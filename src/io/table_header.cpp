@@ -10,12 +10,21 @@
 namespace candlefit {
 namespace {
 
+// "Host logmass" is HOST_LOGMASS. A near miss on an optional column would go unnoticed.
+bool same_name(std::string_view left, std::string_view right) {
+  const auto joined = [](std::string_view name) {
+    std::string letters(name);
+    std::erase_if(letters, [](char c) { return c == ' ' || c == '_'; });
+    return letters;
+  };
+  return equal_ignoring_case(joined(left), joined(right));
+}
+
 int find_field(const std::vector<std::string>& names, const ColumnSpec& column) {
   for (const std::string_view alias : column.names) {
     for (std::size_t field = 0; field < names.size(); ++field) {
       const bool follows = field > 0 && alias.find(' ') != std::string_view::npos;
-      if (equal_ignoring_case(follows ? names[field - 1] + " " + names[field] : names[field],
-                              alias)) {
+      if (same_name(follows ? names[field - 1] + " " + names[field] : names[field], alias)) {
         return static_cast<int>(field);
       }
     }
@@ -67,11 +76,12 @@ std::string TableHeader::fault(std::span<const ColumnSpec> columns) const {
       continue;
     }
     const std::string& name = names[field_of[k]];
-    const auto same = [&](std::string_view other) { return equal_ignoring_case(name, other); };
+    const auto same = [&](std::string_view other) { return same_name(name, other); };
     const bool by_its_own_name =
         std::any_of(columns[k].names.begin(), columns[k].names.end(), same);
     if (by_its_own_name && std::count_if(names.begin(), names.end(), same) > 1) {
-      return fmt::format("two columns are named {} (case is ignored); rename one", name);
+      return fmt::format(
+          "two columns are named {} (case, blanks and underscores are ignored); rename one", name);
     }
   }
   if (missing.empty()) return {};

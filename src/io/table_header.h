@@ -14,7 +14,8 @@ struct ColumnSpec {
   bool needed = false;
 };
 
-// A line that names a table's columns, matched against the wanted ones without regard to case.
+// A line that names a table's columns, matched against the wanted ones without regard to case,
+// blanks or underscores.
 struct TableHeader {
   static constexpr int kAbsent = -1;
 

@@ -25,7 +25,13 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
   return is_one_of<>(word, words);
 }
 
-bool is_comment(std::string_view line) { return trimmed(line).starts_with('#'); }
+// A row may start with one of a spreadsheet's error codes, and is then no comment.
+bool is_comment(std::string_view line) {
+  line = trimmed(line);
+  return line.starts_with('#') &&
+         !is_one_of(line.substr(0, line.find_first_of(",;\t ")),
+                    {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"});
+}
 
 // A line of dashes, as under a header.
 bool is_rule(std::string_view line) {
@@ -137,15 +143,34 @@ void TableReader::check_width() {
   fail_line(fmt::format("{}: it ends before column {}", counts, header_.names[fields_.size()]));
 }
 
+void TableReader::read_comment(std::string_view line) {
+  // Joined files may each have their header in a comment.
+  if (TableHeader header = TableHeader::parse(line, columns_);
+      header_.commented && header.complete) {
+    adopt(std::move(header));
+    return;
+  }
+  split_fields(line.substr(line.find('#') + 1), header_.delimiter, fields_);
+  if (fields_.size() == header_.names.size() &&
+      std::any_of(fields_.begin(), fields_.end(), parse_number)) {
+    commented_rows_.push_back(std::to_string(line_));
+  }
+}
+
+void TableReader::note_commented_rows(std::vector<std::string>& notes) const {
+  if (commented_rows_.empty()) return;
+  notes.push_back(
+      fmt::format("{}: these lines look like rows, but start with # and were skipped: {}", file_,
+                  short_list(commented_rows_)));
+}
+
 bool TableReader::next() {
   while (!rest_.empty()) {
     std::string_view line = take_line(rest_);
     line_ = ++lines_taken_;
     if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);  // where two files were joined
     if (is_comment(line)) {
-      // Joined files may each have their header in a comment.
-      TableHeader header = TableHeader::parse(line, columns_);
-      if (header_.commented && header.complete) adopt(std::move(header));
+      read_comment(line);
       continue;
     }
     if (is_rule(line) || !split_row(line)) continue;
@@ -176,7 +201,7 @@ std::optional<double> TableReader::optional_number(int column) {
   const std::string_view text = field(column);
   const std::optional<double> value = parse_number(text);
   if (!value) {
-    if (is_one_of(text, {"", "NA", "N/A", "NULL", "None", "-", "--"})) return std::nullopt;
+    if (is_one_of(text, {"", "NA", "N/A", "NULL", "#N/A", "None", "-", "--"})) return std::nullopt;
     fail(column, fmt::format("'{:.40}' is not a number", text));
   }
   if (std::isnan(*value)) return std::nullopt;

@@ -21,6 +21,9 @@ class TableReader {
   // Moves to the next row. The header may change on the way, in joined files.
   bool next();
 
+  // Call after the last row.
+  void note_commented_rows(std::vector<std::string>& notes) const;
+
   [[nodiscard]] int line() const { return line_; }
   [[nodiscard]] bool has(int column) const {
     return header_.field_of[column] != TableHeader::kAbsent;
@@ -57,6 +60,7 @@ class TableReader {
   }
   void find_header();
   void adopt(TableHeader header);
+  void read_comment(std::string_view line);
   bool split_row(std::string_view line);
   bool is_snana_row();
   [[nodiscard]] bool looks_like_header() const;
@@ -71,6 +75,7 @@ class TableReader {
   int header_line_ = 0;
   TableHeader header_;
   std::vector<std::string_view> fields_;
+  std::vector<std::string> commented_rows_;  // their line numbers
   bool in_documentation_ = false;
   char decimal_mark_ = 0;  // the first that a number used
 };

@@ -49,6 +49,7 @@ TEST(TableReader, ReadsEveryDialectAlike) {
            "My sample,,\n,,\nCID,zHD,mB,\n007,0.05,17.5,\n,,,\nb,0.5,-1250,\n",
            ",CID,zHD,mB,note\n0,007,0.05,17.5,\"a, \"\"b\"\"\nc\"\n1,b,0.5,-1250,nan\n",
            "CID,zHD,mB\n007,0.05,17.5\nzHD,CID,mB\n0.5,b,-1250\n",
+           "C ID,Z HD,m_B\n007,0.05,17.5\nb,0.5,-1250\n",
            "CID,z,zHD,mB\n007,9,0.05,17.5\nb,9,0.5,-1250\n",
            "DOCUMENTATION:\n  PURPOSE: a test\nDOCUMENTATION_END:\nNVAR: 3\nVARNAMES: CID zHD mB\n"
            "SN: 007 0.05 17.5\n# joined\nDOCUMENTATION:\n  - free \"text\nDOCUMENTATION_END:\n"
@@ -86,6 +87,15 @@ TEST(TableReader, NamesTheFileLineColumnAndCause) {
   EXPECT_THAT(reading("CID,zHD,mB,MB\n"), refuses_with("line 1", "two columns"));
   EXPECT_THAT(reading("VARNAMES: CID zHD mB\na 0.1 17\n"), refuses_with("line 2", "SN:"));
   EXPECT_THAT(reading("VARNAMES: CID zHD mB\nNS: a 0.1 17\n"), refuses_with("line 2", "NS:"));
+}
+
+TEST(TableReader, NoRowHidesBehindAHash) {
+  EXPECT_THAT(reading("zHD,CID,mB\n#DIV/0!,a,17\n"), refuses_with("line 2, column zHD", "#DIV/0!"));
+  TableReader table(Scratch().write("t.txt", "CID,zHD\n# a remark\n#7,0.1\n"), {{{"CID"}, true}});
+  EXPECT_FALSE(table.next());
+  std::vector<std::string> notes;
+  table.note_commented_rows(notes);
+  EXPECT_THAT(notes, testing::ElementsAre(testing::EndsWith("skipped: 3")));
 }
 
 TEST(TableReader, NamesWhatIsNoTable) {

@@ -108,6 +108,7 @@ std::vector<AnyStar> read_rows(const DataPath& path, Provenance& provenance, Rea
       provenance.dropped.push_back({star.name, path.file.string(), table.line(), drop_reason});
     }
   }
+  table.note_commented_rows(provenance.notes);
   provenance.used = stars.size();
   provenance.inputs.push_back(fingerprint(path.file));
   return stars;

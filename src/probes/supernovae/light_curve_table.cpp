@@ -49,9 +49,9 @@ const std::vector<ColumnSpec>& light_curve_columns() {
       {{"mB"}, true},
       {{"x1"}, true},
       {{"c", "color", "colour"}, true},
-      {{"mBERR", "mB_ERR", "dmb"}, true},
-      {{"x1ERR", "x1_ERR", "dx1"}, true},
-      {{"cERR", "c_ERR", "dcolor"}, true},
+      {{"mBERR", "dmb"}, true},
+      {{"x1ERR", "dx1"}, true},
+      {{"cERR", "dcolor"}, true},
       {{"COV_x1_c", "cov_s_c"}, true},
       {{"COV_mB_x1", "COV_x1_mB", "cov_m_s"}},
       {{"COV_mB_c", "COV_c_mB", "cov_m_c"}},
@@ -62,7 +62,7 @@ const std::vector<ColumnSpec>& light_curve_columns() {
       {{"SURVEY", "IDSURVEY", "set"}},
       {{"zHEL"}},
       {{"zHDERR", "zCMBERR", "dz"}},
-      {{"VPECERR", "VPEC_ERR"}},
+      {{"VPECERR"}},
       {{"P_HIGH_MASS"}},
       {{"HOST_LOGMASS", "3rdvar"}},
       {{"HOST_LOGMASS_ERR", "d3rdvar"}},
@@ -203,6 +203,7 @@ void read_light_curves(const std::filesystem::path& file, const std::string& def
     }
     if (row.drop_reason.empty()) read_measurements(table, row);
   }
+  table.note_commented_rows(notes);
 }
 
 DataTable light_curve_table(const Sample& sample) {
