@@ -160,7 +160,8 @@ def test_a_bare_prior_on_mu_leaves_anchors_and_redshifts_alone(galaxies, tmp_pat
     with (galaxies / "hosts.csv").open() as file:
         (galaxies / "three.csv").write_text("".join(row for row in file if "far" not in row))
     (galaxies / "bare.toml").write_text(
-        "[cepheids]\ntable = 'cepheids.csv'\nhosts = 'three.csv'\n[priors]\nmu = { uniform = [25, 35] }"
+        "[cepheids]\ntable = 'cepheids.csv'\nhosts = 'three.csv'\n"
+        "[priors]\nmu = { uniform = [25, 35] }"
     )
     found = fit(galaxies / "bare.toml", tmp_path / "run")["parameters"]
     assert found["mu[anchor]"]["sd"] == pytest.approx(0.03, rel=0.1)
