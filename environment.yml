@@ -39,10 +39,11 @@ dependencies:
   # For the tests and the benchmark.
   - astropy-base
   - benchmark
-  - cobaya
   - emcee
   - git
   - gmock
   - gtest
   - pytest
   - scipy
+  - pip:
+      - cobaya
