@@ -51,8 +51,8 @@ double Coordinates::move_to(const Vector& position) {
 }
 
 void Coordinates::pull_back(Vector& value_gradient, Vector& gradient) {
-  for (auto state = charts_.rbegin(); state != charts_.rend(); ++state) {
-    auto& [chart, coordinates, arguments, results, derivatives] = *state;
+  for (std::size_t left = charts_.size(); left > 0; --left) {
+    auto& [chart, coordinates, arguments, results, derivatives] = charts_[left - 1];
     Index k = 0;
     for (const Index output : chart.outputs) results[k++] = value_gradient[output];
     results[k] = 1;

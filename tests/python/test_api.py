@@ -97,6 +97,7 @@ def test_the_whole_workflow_runs_from_dicts(tmp_path):
     [(candlefit.fit, {"draws": 1_000_000}), (candlefit.calibrate, {"rounds": 10_000})],
 )
 def test_long_calls_release_the_gil_and_obey_ctrl_c(survey, tmp_path, call, options):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts without it
     # The timer's thread runs only if the call lets go of the GIL. Unstopped, either takes minutes.
     threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
     start = time.monotonic()
