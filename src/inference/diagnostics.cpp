@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>
 
+#include "numerics/moments.h"
 #include "numerics/normal.h"
 #include "numerics/quantile.h"
 
@@ -24,10 +25,6 @@ Matrix split_chains(const Matrix& draws) {
   Matrix halves(half, 2 * draws.cols());
   halves << draws.topRows(half), draws.bottomRows(half);
   return halves;
-}
-
-double sample_variance(const Eigen::Ref<const Vector>& values) {
-  return (values.array() - values.mean()).square().sum() / static_cast<double>(values.size() - 1);
 }
 
 // The variances within chains and of all draws, as R-hat and the ESS both need them.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "numerics/moments.h"
 
 namespace candlefit {
 namespace {
@@ -119,7 +120,7 @@ void judge_edges(const Fit& fit, const Parameters& parameters, Verdict& verdict)
 std::vector<double> pressed_bounds(const Matrix& draws, const Parameter& parameter) {
   std::vector<double> bounds;
   if (parameter.fills_its_prior) return bounds;
-  const double reach = kEdgeWidth * std::sqrt((draws.array() - draws.mean()).square().mean());
+  const double reach = kEdgeWidth * deviation(draws.reshaped());
   for (const double bound : {parameter.prior.support().lower, parameter.prior.support().upper}) {
     if (((draws.array() - bound).abs() < reach).cast<double>().mean() > kEdgeShare)
       bounds.push_back(bound);

@@ -1,6 +1,7 @@
 #include "workflow/calibrate/assessment.h"
 
 #include "base/text.h"
+#include "numerics/moments.h"
 #include "probes/grouping.h"
 
 namespace candlefit {
@@ -8,11 +9,6 @@ namespace {
 
 constexpr double kFamilyFalseAlarm = 0.01;  // for all quantities together
 constexpr double kLargestFailedShare = 0.1;
-
-double sample_sd(const Vector& values) {
-  return (values.array() - values.mean()).matrix().norm() /
-         std::sqrt(static_cast<double>(values.size() - 1));
-}
 
 QuantityRecord record_of(const std::vector<Recovery>& recoveries) {
   const Vector errors = column_of(recoveries, [](const Recovery& r) { return r.mean - r.truth; });
@@ -23,10 +19,10 @@ QuantityRecord record_of(const std::vector<Recovery>& recoveries) {
   ranks.reserve(recoveries.size());
   for (const Recovery& recovery : recoveries) ranks.push_back(recovery.rank);
   return {recoveries[0].name,
-          {errors.mean(), sample_sd(errors) / std::sqrt(static_cast<double>(errors.size()))},
+          {errors.mean(), std::sqrt(sample_variance(errors) / static_cast<double>(errors.size()))},
           widths.mean(),
           pulls.mean(),
-          sample_sd(pulls),
+          std::sqrt(sample_variance(pulls)),
           (offset <= 0.34).cast<double>().mean(),
           (offset <= 0.475).cast<double>().mean(),
           cumulative_ranks(ranks, kRankDraws + 1)};

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "numerics/moments.h"
 #include "probes/grouping.h"
 #include "workflow/fit.h"
 #include "workflow/simulate.h"
@@ -37,16 +38,10 @@ std::optional<Vector> values_from(const std::map<std::string, double>& named,
 }
 
 Recovery recovery_of(const std::string& name, double truth, const Eigen::ArrayXd& draws) {
-  const double mean = draws.mean();
   int rank = 0;
   for (Index k = 0; k < kRankDraws; ++k)
     rank += draws[k * draws.size() / kRankDraws] < truth ? 1 : 0;
-  return {name,
-          truth,
-          mean,
-          std::sqrt((draws - mean).square().mean()),
-          (draws < truth).cast<double>().mean(),
-          rank};
+  return {name, truth, draws.mean(), deviation(draws), (draws < truth).cast<double>().mean(), rank};
 }
 
 std::vector<Recovery> recoveries_of(const Fit& fit, const Posterior& posterior,

@@ -1,5 +1,6 @@
 #include "workflow/check/sensitivity.h"
 
+#include "numerics/moments.h"
 #include "workflow/verdict.h"
 
 namespace candlefit {
@@ -39,7 +40,7 @@ std::vector<PriorSensitivity> prior_sensitivities(const Draws& draws,
     const auto& [name, index] = draws.quantities[k];
     const Eigen::ArrayXd own = scaled_log_prior(k);
     Eigen::ArrayXd values = draws.draws[k].reshaped().array() - draws.draws[k].mean();
-    values /= std::sqrt(values.square().mean());
+    values /= deviation(values);
     result.push_back({name.full(), (values * own).mean(), 0.5 * (values.square() * own).mean(),
                       (values * joint).mean(), 0.5 * (values.square() * joint).mean(),
                       index && !pressed_bounds(draws.draws[k], parameters[*index]).empty(),

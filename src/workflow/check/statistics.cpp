@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "numerics/moments.h"
 #include "numerics/normal.h"
 #include "numerics/quantile.h"
 
@@ -44,10 +45,6 @@ class Collector {
   std::vector<Statistic>* names_;
   std::vector<double> values_;
 };
-
-double deviation(const Array& values) {
-  return std::sqrt((values - values.mean()).square().mean());
-}
 
 // Unlike a mean and a deviation, these stay meaningful under priors with heavy tails.
 std::pair<double, double> median_and_spread(Array values) {
