@@ -7,6 +7,8 @@ dependencies:
   - cmake>=3.25
   - ninja
   - pkg-config
+  - cfitsio
+  - libzip
   - cli11
   - eigen
   - fast_float

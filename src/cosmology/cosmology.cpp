@@ -2,10 +2,10 @@
 
 namespace candlefit {
 
-Cosmology Cosmology::declare(CosmologyModel model, Parameters& parameters) {
+Cosmology Cosmology::declare(const CosmologySettings& settings, Parameters& parameters) {
   Cosmology cosmology{parameters.declare({{"Om"}, Prior::uniform(0.01, 0.99), 0.3, kUnitInterval}),
                       std::nullopt};
-  if (model == CosmologyModel::flat_wcdm) {
+  if (settings.model == CosmologyModel::flat_wcdm) {
     cosmology.equation_of_state = parameters.declare({{"w"}, Prior::uniform(-3, 0), -1});
   }
   return cosmology;

@@ -59,7 +59,7 @@ Analysis Analysis::read(const Source& input) {
     if (!analysis.supernovae) section->fail("cosmology cannot apply without supernovae");
     section->allow_only({"model"});
     if (const auto key = section->find("model")) {
-      analysis.cosmology = key->choice<CosmologyModel>(kCosmologyNames);
+      analysis.cosmology.model = key->choice<CosmologyModel>(kCosmologyNames);
     }
   }
   if (const auto section = root.find("supernovae")) {
@@ -109,7 +109,7 @@ Posterior make_posterior(const Analysis& analysis, std::optional<MockRequest> mo
 std::string analysis_text(const Analysis& analysis, const std::vector<std::string>& sections,
                           const Parameters& parameters) {
   const SamplerSettings& sampler = analysis.sampler;
-  const std::string_view model = kCosmologyNames[static_cast<std::size_t>(analysis.cosmology)];
+  const std::string_view model = kCosmologyNames[static_cast<std::size_t>(analysis.cosmology.model)];
   std::string truth = analysis.truth.empty() ? "" : "\n[truth]\n";
   for (const auto& [name, value] : analysis.truth)
     truth += fmt::format("{} = {}\n", string_literal(name), value);

@@ -15,7 +15,7 @@ namespace candlefit {
 // What an analysis file says.
 struct Analysis {
   std::string source;  // its path, for messages
-  CosmologyModel cosmology = CosmologyModel::flat_lcdm;
+  CosmologySettings cosmology;
   std::optional<supernovae::Settings> supernovae;
   std::optional<cepheids::Settings> cepheids;
   std::vector<PriorChoice> priors;

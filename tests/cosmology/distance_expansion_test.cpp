@@ -9,7 +9,7 @@ namespace {
 
 double worst_error(CosmologyModel model, double lowest_w, double max_redshift) {
   Parameters parameters({{"w", Prior::uniform(lowest_w, 0), ""}});
-  const Cosmology cosmology = Cosmology::declare(model, parameters);
+  const Cosmology cosmology = Cosmology::declare({model}, parameters);
   const DistanceExpansion expansion(cosmology, parameters, max_redshift);
   double worst = 0;
   for (const double matter : {0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7, 0.99}) {

@@ -15,7 +15,7 @@ namespace {
 Posterior priors_alone(std::vector<PriorChoice> choices) {
   Posterior posterior{Parameters(std::move(choices)), {}};
   Parameters& parameters = posterior.parameters;
-  straighten_dark_energy_ridge(Cosmology::declare(CosmologyModel::flat_wcdm, parameters), 0.3,
+  straighten_dark_energy_ridge(Cosmology::declare({CosmologyModel::flat_wcdm}, parameters), 0.3,
                                parameters);
   supernovae::Population::declare(true, parameters);
   parameters.declare({{"open"}, Prior::normal(1, 2), 0});

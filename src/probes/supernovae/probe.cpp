@@ -14,7 +14,7 @@ constexpr Index kDrawsForSupernovae = 200;
 
 class SupernovaProbe final : public Probe {
  public:
-  SupernovaProbe(Settings settings, Sample sample, CosmologyModel cosmology, Parameters& parameters)
+  SupernovaProbe(Settings settings, Sample sample, const CosmologySettings& cosmology, Parameters& parameters)
       : settings_(std::move(settings)),
         sample_(std::move(sample)),
         cosmology_(cosmology),
@@ -113,14 +113,14 @@ class SupernovaProbe final : public Probe {
 
   Settings settings_;
   Sample sample_;
-  CosmologyModel cosmology_;
+  CosmologySettings cosmology_;
   Model model_;
   Likelihood likelihood_;
 };
 
 }  // namespace
 
-std::unique_ptr<Probe> make_probe(Settings settings, Sample sample, CosmologyModel cosmology,
+std::unique_ptr<Probe> make_probe(Settings settings, Sample sample, const CosmologySettings& cosmology,
                                   Parameters& parameters) {
   settings.check_names(names_of(sample.surveys));
   return std::make_unique<SupernovaProbe>(std::move(settings), std::move(sample), cosmology,

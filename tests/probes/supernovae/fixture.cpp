@@ -25,7 +25,7 @@ Fixture::Fixture(std::size_t size, Settings chosen, std::vector<PriorChoice> pri
     : settings(std::move(chosen)),
       sample(varied_sample(size)),
       parameters(std::move(priors)),
-      model(settings, sample, Cosmology::declare(CosmologyModel::flat_wcdm, parameters),
+      model(settings, sample, Cosmology::declare({CosmologyModel::flat_wcdm}, parameters),
             parameters),
       values(parameters.typical_values()) {
   Random random(size, Purpose::truth);
