@@ -4,18 +4,19 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <limits>
 
 #include "base/text.h"
+#include "io/unicode.h"
 
 namespace candlefit {
 namespace {
 
-std::optional<double> parse_plain_number(std::string_view text) {
-  double value = 0;
+// Out of range, the value is zero or infinite.
+bool read_number(std::string_view text, double& value) {
   const char* end = text.data() + text.size();
   const auto result = fast_float::from_chars(text.data(), end, value);
-  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
-  return value;
+  return result.ec != std::errc::invalid_argument && result.ptr == end;
 }
 
 // After any apostrophes, which are how such a text is marked as text.
@@ -34,6 +35,15 @@ std::size_t closing_quote(std::string_view line, std::size_t open) {
   return place;
 }
 
+// Most lines have no quotes, and memchr then finds their fields several times faster.
+void split_unquoted(std::string_view line, char delimiter, std::vector<std::string_view>& fields) {
+  for (std::size_t end = 0; end != std::string_view::npos; line.remove_prefix(end + 1)) {
+    end = line.find(delimiter);
+    std::string_view& field = fields.emplace_back(line.data(), std::min(end, line.size()));
+    if (!field.empty() && (field.front() <= ' ' || field.back() <= ' ')) field = trimmed(field);
+  }
+}
+
 }  // namespace
 
 std::string_view take_line(std::string_view& text) {
@@ -49,6 +59,10 @@ std::string_view take_line(std::string_view& text) {
 bool split_fields(std::string_view line, char delimiter, std::vector<std::string_view>& fields) {
   fields.clear();
   const bool by_blanks = delimiter == kWhitespace;
+  if (!by_blanks && line.find('"') == std::string_view::npos) {
+    split_unquoted(line, delimiter, fields);
+    return true;
+  }
   const auto is_blank = [=](char c) { return c == ' ' || (c == '\t' && delimiter != '\t'); };
   const auto ends_field = [=](char c) { return c == delimiter || (by_blanks && c == '\t'); };
   for (std::size_t place = 0;; ++place) {
@@ -79,14 +93,33 @@ std::string quote_field(std::string_view text) {
   return '"' + boost::algorithm::replace_all_copy(field, "\"", "\"\"") + '"';
 }
 
+double plain_number(std::string_view field) {
+  double value = 0;
+  return read_number(field, value) ? value : std::numeric_limits<double>::quiet_NaN();
+}
+
 std::optional<double> parse_number(std::string_view field) {
-  if (const auto value = parse_plain_number(field)) return value;
+  double value = 0;
+  if (field.empty()) return std::nullopt;
+  if (read_number(field, value)) return value;
   std::string text(field.substr(std::min(field.find_first_not_of("'+"), field.size())));
-  boost::algorithm::replace_all(text, "\u2212", "-");
-  std::replace(text.begin(), text.end(), ',', '.');
-  std::replace_if(
-      text.begin(), text.end(), [](char c) { return c == 'D' || c == 'd'; }, 'e');
-  return parse_plain_number(text);
+  if (text.find('\xE2') != std::string::npos) boost::algorithm::replace_all(text, "\u2212", "-");
+  for (char& letter : text) {
+    if (letter == ',') letter = '.';
+    if (letter == 'D' || letter == 'd') letter = 'e';
+  }
+  return read_number(text, value) ? std::optional(value) : std::nullopt;
+}
+
+bool is_one_of(std::string_view field, std::initializer_list<std::string_view> words) {
+  return std::any_of(words.begin(), words.end(),
+                     [&](std::string_view word) { return equal_ignoring_case(field, word); });
+}
+
+std::string excerpt(std::string_view field) {
+  constexpr std::size_t kMostBytes = 40;
+  const std::string literal = string_literal(field.substr(0, kMostBytes));
+  return literal.substr(1, literal.size() - 2) + (field.size() > kMostBytes ? "..." : "");
 }
 
 }  // namespace candlefit

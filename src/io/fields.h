@@ -1,6 +1,7 @@
 // Cutting text into rows and fields, and fields into numbers.
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,6 +11,8 @@ namespace candlefit {
 
 // Stands for any run of spaces and tabs.
 inline constexpr char kWhitespace = ' ';
+
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 // Removes the first line from `text` and returns it. Lines end in LF, CRLF or CR.
 std::string_view take_line(std::string_view& text);
@@ -24,7 +27,16 @@ std::string field_text(std::string_view field);
 // A CSV field that spreadsheets too will read as this text, and not as a formula.
 std::string quote_field(std::string_view text);
 
+// NaN unless the whole field is a number as C would write it.
+double plain_number(std::string_view field);
+
 // Also takes a decimal comma, a Fortran exponent, a plus sign and a typographic minus.
 std::optional<double> parse_number(std::string_view field);
+
+// Without regard to case.
+bool is_one_of(std::string_view field, std::initializer_list<std::string_view> words);
+
+// The start of a field, as valid UTF-8 without control characters, for messages.
+std::string excerpt(std::string_view field);
 
 }  // namespace candlefit

@@ -1,8 +1,8 @@
 #include "io/input_file.h"
 
 #include <fmt/ranges.h>
+#include <openssl/evp.h>
 #include <openssl/sha.h>
-#include <zlib.h>
 
 #include <array>
 #include <cstdlib>
@@ -12,14 +12,34 @@
 #include <vector>
 
 #include "base/input_error.h"
+#include "io/byte_stream.h"
 
 namespace candlefit {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr unsigned kBlockBytes = 1U << 16U;
-constexpr std::size_t kMaxTextBytes = std::size_t{4} << 30U;
+class Sha256 {
+ public:
+  Sha256() { require(context_ ? EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr) : 0); }
+
+  void add(std::string_view bytes) {
+    require(EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size()));
+  }
+
+  std::string finish() {
+    std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+    require(EVP_DigestFinal_ex(context_.get(), digest.data(), nullptr));
+    return fmt::format("{:02x}", fmt::join(digest, ""));
+  }
+
+ private:
+  static void require(int success) {
+    if (success != 1) throw std::runtime_error("OpenSSL offers no SHA-256");
+  }
+
+  std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context_{EVP_MD_CTX_new(), EVP_MD_CTX_free};
+};
 
 std::string environment(const char* name) {
   const char* value = std::getenv(name);
@@ -50,43 +70,30 @@ DataPath DataPath::resolve(const std::string& text, const fs::path& folder,
 }
 
 std::string read_text(const fs::path& path) {
-  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rb"), gzclose);
-  if (!file) {
-    throw InputError("cannot open {}: {}", path.string(), std::generic_category().message(errno));
-  }
-  gzbuffer(file.get(), kBlockBytes);
   std::string text;
-  std::vector<char> block(kBlockBytes);
-  for (int count = 1; count > 0;) {
-    count = gzread(file.get(), block.data(), kBlockBytes);
-    // Ask after every read: a further one may forget that the file was cut short.
-    int status = Z_OK;
-    const char* cause = gzerror(file.get(), &status);  // it starts with the path
-    if (status != Z_OK) throw InputError("cannot read {}", cause);
-    text.append(block.data(), count);
-    if (text.size() > kMaxTextBytes) throw InputError("{} holds over 4 GiB", path.string());
+  for (ByteStream stream(path); stream.append_text(text);) {
   }
-  if (text.find('\0') != std::string::npos) {
-    throw InputError("{} is not UTF-8 text: it is binary or UTF-16. Save it as UTF-8.",
-                     path.string());
-  }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   return text;
 }
 
 std::string sha256(std::string_view bytes) {
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  if (SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data()) ==
-      nullptr) {
-    throw std::runtime_error("OpenSSL offers no SHA-256");
-  }
-  return fmt::format("{:02x}", fmt::join(digest, ""));
+  Sha256 hash;
+  hash.add(bytes);
+  return hash.finish();
 }
 
 InputRecord fingerprint(const fs::path& path) {
-  std::string bytes(fs::file_size(path), '\0');
-  std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes));
-  return {fs::canonical(path).string(), sha256(bytes)};
+  Sha256 hash;
+  std::ifstream file(path, std::ios::binary);
+  std::vector<char> block(ByteStream::kBlockBytes);
+  while (file) {
+    file.read(block.data(), std::ssize(block));
+    hash.add({block.data(), static_cast<std::size_t>(file.gcount())});
+  }
+  if (!file.eof()) {
+    throw InputError("cannot read {}: {}", path.string(), std::generic_category().message(errno));
+  }
+  return {fs::canonical(path).string(), hash.finish()};
 }
 
 }  // namespace candlefit

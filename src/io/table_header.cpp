@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.h"
 #include "io/fields.h"
@@ -12,12 +13,33 @@ namespace {
 
 // "Host logmass" is HOST_LOGMASS. A near miss on an optional column would go unnoticed.
 bool same_name(std::string_view left, std::string_view right) {
-  const auto joined = [](std::string_view name) {
-    std::string letters(name);
-    std::erase_if(letters, [](char c) { return c == ' ' || c == '_'; });
-    return letters;
+  const auto skip_gaps = [](std::string_view& name) {
+    while (name.starts_with(' ') || name.starts_with('_')) name.remove_prefix(1);
   };
-  return equal_ignoring_case(joined(left), joined(right));
+  for (;; left.remove_prefix(1), right.remove_prefix(1)) {
+    skip_gaps(left);
+    skip_gaps(right);
+    if (left.empty() || right.empty()) return left.empty() && right.empty();
+    if (!equal_ignoring_case(left.substr(0, 1), right.substr(0, 1))) return false;
+  }
+}
+
+bool same_unit(std::string_view stated, std::string_view wanted) {
+  static constexpr std::array<std::array<std::string_view, 2>, 9> kSpellings = {{
+      {"d", "day"},
+      {"d", "days"},
+      {"km/s", "km s-1"},
+      {"km/s", "km.s-1"},
+      {"km/s", "km.s**-1"},
+      {"km/s", "km/sec"},
+      {"mag", "mag(AB)"},
+      {"mag", "mags"},
+      {"mas", "milliarcsec"},
+  }};
+  return same_name(stated, wanted) ||
+         std::any_of(kSpellings.begin(), kSpellings.end(), [&](const auto& spellings) {
+           return spellings[0] == wanted && same_name(stated, spellings[1]);
+         });
 }
 
 int find_field(const std::vector<std::string>& names, const ColumnSpec& column) {
@@ -36,21 +58,38 @@ TableHeader parse_with(std::string_view line, char delimiter, std::span<const Co
   std::vector<std::string_view> fields;
   split_fields(line, delimiter, fields);
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
-  TableHeader header;
+  TableHeader header = TableHeader::of({fields.begin(), fields.end()}, columns);
   header.delimiter = delimiter;
-  header.names.assign(fields.begin(), fields.end());
   header.snana = !fields.empty() && equal_ignoring_case(fields[0], "VARNAMES:");
-  header.complete = true;
-  for (const ColumnSpec& column : columns) {
-    header.field_of.push_back(find_field(header.names, column));
-    const bool found = header.field_of.back() != TableHeader::kAbsent;
-    header.matches += found ? 1 : 0;
-    header.complete = header.complete && (found || !column.needed);
-  }
   return header;
 }
 
 }  // namespace
+
+std::string needed_names(std::span<const ColumnSpec> columns) {
+  std::vector<std::string_view> needed;
+  for (const ColumnSpec& column : columns) {
+    if (column.needed) needed.push_back(column.names[0]);
+  }
+  return fmt::format("{}", fmt::join(needed, ", "));
+}
+
+TableHeader TableHeader::of(std::vector<std::string> names, std::span<const ColumnSpec> columns) {
+  TableHeader header;
+  header.complete = true;
+  for (const ColumnSpec& column : columns) {
+    const int field = header.field_of.emplace_back(find_field(names, column));
+    if (field == kAbsent) {
+      header.complete = header.complete && !column.needed;
+      continue;
+    }
+    ++header.matches;
+    const auto mask = std::find(names.begin(), names.end(), names[field] + ".mask");
+    if (mask != names.end()) header.masks.emplace_back(field, mask - names.begin());
+  }
+  header.names = std::move(names);
+  return header;
+}
 
 TableHeader TableHeader::parse(std::string_view line, std::span<const ColumnSpec> columns) {
   const bool commented = trimmed(line).starts_with('#');
@@ -82,6 +121,11 @@ std::string TableHeader::fault(std::span<const ColumnSpec> columns) const {
     if (by_its_own_name && std::count_if(names.begin(), names.end(), same) > 1) {
       return fmt::format(
           "two columns are named {} (case, blanks and underscores are ignored); rename one", name);
+    }
+    const std::string unit = field_of[k] < std::ssize(units) ? units[field_of[k]] : "";
+    if (!unit.empty() && !columns[k].unit.empty() && !same_unit(unit, columns[k].unit)) {
+      return fmt::format("column {} is in {}; convert it to {}", name, excerpt(unit),
+                         columns[k].unit);
     }
   }
   if (missing.empty()) return {};

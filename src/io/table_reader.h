@@ -1,17 +1,23 @@
 #pragma once
 
+#include <cmath>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "io/table_header.h"
+#include "io/row_source.h"
 
 namespace candlefit {
 
-// Reads a CSV, tab-separated, whitespace or SNANA table row by row. A `column` is an index into
-// the specs. Every fault is an InputError that names the file, the line and the column.
+// SNANA writes -9, -99 or -999 for a value that it does not have.
+inline bool is_missing_marker(double value) { return value == -9 || value == -99 || value == -999; }
+
+// Reads a CSV, tab-separated, whitespace, SNANA, ECSV or FITS table row by row, without holding it.
+// A `column` is an index into the specs. Every fault is an InputError that names the file, the line
+// and the column.
 class TableReader {
  public:
   TableReader(const std::filesystem::path& path, std::vector<ColumnSpec> columns);
@@ -24,12 +30,11 @@ class TableReader {
   // Call after the last row.
   void note_commented_rows(std::vector<std::string>& notes) const;
 
-  [[nodiscard]] int line() const { return line_; }
-  [[nodiscard]] bool has(int column) const {
-    return header_.field_of[column] != TableHeader::kAbsent;
-  }
+  // In a FITS table, the row.
+  [[nodiscard]] int line() const { return rows_->line; }
+  [[nodiscard]] bool has(int column) const { return field_of(column) != TableHeader::kAbsent; }
   [[nodiscard]] const std::string& name(int column) const {
-    return header_.names[header_.field_of[column]];
+    return rows_->header.names[field_of(column)];
   }
 
   // Not empty, and valid UTF-8.
@@ -39,9 +44,16 @@ class TableReader {
   // Finite.
   double number(int column);
   // Nothing if the column is absent, or the field is empty or says NaN, NA or the like.
-  std::optional<double> optional_number(int column);
+  std::optional<double> optional_number(int column) {
+    if (!has(column)) return std::nullopt;
+    const double value = number_or_nan(column);
+    return std::isnan(value) ? std::nullopt : std::optional(value);
+  }
   // Nothing also if it is one of SNANA's markers.
-  std::optional<double> known_number(int column);
+  std::optional<double> known_number(int column) {
+    const std::optional<double> value = optional_number(column);
+    return value && is_missing_marker(*value) ? std::nullopt : value;
+  }
   // A marker is a failed measurement, which costs the row and not the run. So are a zero and a
   // value out of range in the other two. The first such fault sets `drop_reason`.
   double measured(int column, std::string& drop_reason);
@@ -55,32 +67,17 @@ class TableReader {
   [[noreturn]] void fail_header(std::string_view cause) const;
 
  private:
-  [[nodiscard]] std::string_view field(int column) const {
-    return fields_[header_.field_of[column]];
-  }
-  void find_header();
-  void adopt(TableHeader header);
-  void read_comment(std::string_view line);
-  bool split_row(std::string_view line);
-  bool is_snana_row();
-  [[nodiscard]] bool looks_like_header() const;
-  void check_width();
+  [[nodiscard]] int field_of(int column) const { return rows_->header.field_of[column]; }
+  [[nodiscard]] std::string_view field(int column) const { return rows_->fields[field_of(column)]; }
+  // NaN unless the file stores the field as a number.
+  [[nodiscard]] double stored_number(int column) const;
+  double number_or_nan(int column);
+  double unusual_number(int column);
 
   std::string file_;
   std::vector<ColumnSpec> columns_;
-  std::string text_;
-  std::string_view rest_;
-  int line_ = 0;
-  int lines_taken_ = 0;
-  int header_line_ = 0;
-  TableHeader header_;
-  std::vector<std::string_view> fields_;
-  std::vector<std::string> commented_rows_;  // their line numbers
-  bool in_documentation_ = false;
+  std::unique_ptr<RowSource> rows_;
   char decimal_mark_ = 0;  // the first that a number used
 };
-
-// SNANA writes -9, -99 or -999 for a value that it does not have.
-inline bool is_missing_marker(double value) { return value == -9 || value == -99 || value == -999; }
 
 }  // namespace candlefit
