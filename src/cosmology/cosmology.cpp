@@ -2,13 +2,48 @@
 
 namespace candlefit {
 
+Index declare_hubble_constant(Parameters& parameters) {
+  return parameters.declare({{"H0"}, Prior::uniform(40, 110), kFiducialH0, kPositive});
+}
+
 Cosmology Cosmology::declare(const CosmologySettings& settings, Parameters& parameters) {
-  Cosmology cosmology{parameters.declare({{"Om"}, Prior::uniform(0.01, 0.99), 0.3, kUnitInterval}),
-                      std::nullopt};
-  if (settings.model == CosmologyModel::flat_wcdm) {
-    cosmology.equation_of_state = parameters.declare({{"w"}, Prior::uniform(-3, 0), -1});
+  using enum CosmologyModel;
+  const CosmologyModel model = settings.model;
+  Cosmology cosmology;
+  if (settings.is_physical()) {
+    cosmology.matter =
+        parameters.declare({{"Om"}, Prior::uniform(0.01, 0.99), kFiducialMatter, kUnitInterval});
   }
+  const bool evolves = model == flat_w0wa || model == w0wa;
+  if (evolves || model == flat_wcdm || model == wcdm)
+    cosmology.equation_of_state = parameters.declare({{"w"}, Prior::uniform(-3, 0), -1});
+  if (evolves) cosmology.evolution = parameters.declare({{"wa"}, Prior::uniform(-10, 5), 0});
+  if (model == lcdm || model == wcdm || model == w0wa)
+    cosmology.curvature = parameters.declare({{"Ok"}, Prior::uniform(-0.5, 0.5), 0});
+  if (model == cosmographic) {
+    cosmology.deceleration = parameters.declare({{"q0"}, Prior::uniform(-3, 2), -0.55});
+    // Below flat LCDM's 1, for which the series is negative beyond z = 3.8.
+    cosmology.jerk = parameters.declare({{"j0"}, Prior::uniform(-20, 20), 0});
+  }
+  cosmology.nodes = settings.nodes;
+  for (std::size_t k = 1; k < settings.nodes.size(); ++k) {
+    cosmology.departures.push_back(parameters.declare({.name = {"delta_mu", std::to_string(k)},
+                                                       .prior = Prior::uniform(-5, 5),
+                                                       .typical = 0,
+                                                       .reference = settings.nodes[k]}));
+  }
+  if (settings.calibrated) cosmology.hubble_constant = declare_hubble_constant(parameters);
   return cosmology;
+}
+
+std::vector<Index> Cosmology::all() const {
+  std::vector<Index> indices = departures;
+  if (matter != kAbsent) indices.push_back(matter);
+  for (const auto& index :
+       {equation_of_state, evolution, curvature, deceleration, jerk, hubble_constant}) {
+    if (index) indices.push_back(*index);
+  }
+  return indices;
 }
 
 }  // namespace candlefit

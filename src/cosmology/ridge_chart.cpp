@@ -42,7 +42,7 @@ Dual between(const Dual& lower, const Dual& upper, const Dual& coordinate, Dual&
 
 void straighten_dark_energy_ridge(const Cosmology& cosmology, double typical_redshift,
                                   Parameters& parameters) {
-  if (!cosmology.equation_of_state) return;
+  if (!cosmology.equation_of_state || parameters.is_charted(cosmology.matter)) return;
   const Parameter& matter = parameters[cosmology.matter];
   const Parameter& state = parameters[*cosmology.equation_of_state];
   // Above w = 0, E^2 would fall with Om, and the lines would fold over.
@@ -74,6 +74,25 @@ void straighten_dark_energy_ridge(const Cosmology& cosmology, double typical_red
     return Vector{{Axis{rates}.coordinate_of(rate), Axis{line}.coordinate_of(om)}};
   };
   parameters.add_chart(make_chart<0, 2>({}, outputs, map, inverse));
+}
+
+void straighten_hubble_ridge(const Cosmology& cosmology, Index magnitude, Parameters& parameters) {
+  const std::optional<Index> hubble = cosmology.hubble_constant;
+  if (!hubble || !parameters.is_free(*hubble) || !parameters.is_free(magnitude) ||
+      parameters.is_charted(magnitude)) {
+    return;
+  }
+  const auto on_the_ridge =
+      [axis = parameters[magnitude].axis(), typical = parameters[magnitude].typical,
+       usual_rate = parameters[*hubble].typical]<class Dual>(const std::array<Dual, 1>& rate) {
+        const Dual value = typical + kMagnitudesPerLog * log(rate[0] / usual_rate);
+        // Near the magnitude's bounds the guess goes on along its tangent.
+        const double inside = std::clamp(value.value(), 0.95 * axis.support.lower + 0.05 * typical,
+                                         0.95 * axis.support.upper + 0.05 * typical);
+        const double coordinate = axis.coordinate_of(inside);
+        return Guess<Dual>{coordinate + (value - inside) / axis.at(coordinate).slope, 1};
+      };
+  add_conditional_chart(magnitude, std::array{*hubble}, on_the_ridge, parameters);
 }
 
 }  // namespace candlefit

@@ -6,8 +6,13 @@ namespace candlefit {
 
 // Distances fix the expansion rate near a typical redshift far better than they fix Om or w, which
 // leaves a curved ridge in those two. This samples that rate, and the place along the ridge. It
-// does nothing unless both priors are bounded and wide enough for the ridge to bend.
+// does nothing unless both priors are bounded and wide enough for the ridge to bend, and nothing
+// if Om has a chart already.
 void straighten_dark_energy_ridge(const Cosmology& cosmology, double typical_redshift,
                                   Parameters& parameters);
+
+// The Hubble flow fixes MB - 5 log10 H0, which is another curved ridge. This samples that in place
+// of the absolute magnitude. Call it once for each magnitude.
+void straighten_hubble_ridge(const Cosmology& cosmology, Index magnitude, Parameters& parameters);
 
 }  // namespace candlefit

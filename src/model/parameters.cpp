@@ -2,6 +2,7 @@
 
 #include "base/input_error.h"
 #include "base/text.h"
+#include "model/gaussian_prior.h"
 
 namespace candlefit {
 namespace {
@@ -57,9 +58,28 @@ void Parameters::add_derived(Derived derived) {
 std::vector<PriorChoice> Parameters::frozen_priors() const {
   std::vector<PriorChoice> choices;
   choices.reserve(list_.size());
-  for (const Parameter& parameter : list_)
-    choices.push_back({parameter.name.full(), parameter.prior, "the analysis"});
+  for (const Parameter& parameter : list_) {
+    const PriorChoice* choice = choice_for(parameter.name, true);
+    choices.push_back({parameter.name.full(), parameter.prior, "the analysis",
+                       choice != nullptr ? choice->joint : nullptr});
+  }
   return choices;
+}
+
+std::vector<const JointChoice*> Parameters::joint_choices() const {
+  std::vector<const JointChoice*> found;
+  for (const PriorChoice& choice : choices_) {
+    if (choice.joint && choice.name == choice.joint->names[0]) found.push_back(choice.joint.get());
+  }
+  return found;
+}
+
+std::vector<JointPrior> Parameters::joint_priors() const {
+  std::vector<JointPrior> priors = joint_priors_;
+  for (const JointChoice* choice : joint_choices()) {
+    if (auto coupling = coupling_of(*choice, *this)) priors.push_back(std::move(*coupling));
+  }
+  return priors;
 }
 
 std::map<std::string, double> Parameters::by_name(const Vector& values) const {
@@ -74,7 +94,7 @@ std::vector<std::string> Parameters::unnormalised_priors() const {
   for (const auto& [name, index] : index_) {
     if (!list_[index].prior.is_proper()) names.push_back(name);
   }
-  for (const JointPrior& joint : joint_priors_) {
+  for (const JointPrior& joint : joint_priors()) {
     if (!joint.normalised) names.push_back(joint.name);
   }
   return names;
@@ -91,7 +111,7 @@ Vector Parameters::draw_from_priors(Random& random) const {
     }
     values[index] = parameter.prior.quantile(random.uniform());
   }
-  for (const JointPrior& joint : joint_priors_) joint.redraw(values, random);
+  for (const JointPrior& joint : joint_priors()) joint.redraw(values, random);
   return values;
 }
 
@@ -101,13 +121,22 @@ void Parameters::check_choices() const {
     if (!index_.contains(choice.name) && std::none_of(begin(), end(), is_its_base)) {
       fail_unknown(choice.name, choice.place);
     }
+    if (choice.joint && !index_.contains(choice.name)) {
+      throw InputError("{}: a joint prior needs single parameters, such as {}", choice.place,
+                       std::find_if(begin(), end(), is_its_base)->name.full());
+    }
   }
 }
 
-Index Parameters::index_of(const std::string& name, const std::string& place) const {
+std::optional<Index> Parameters::find(const std::string& name) const {
   const auto entry = index_.find(name);
-  if (entry == index_.end()) fail_unknown(name, place);
-  return entry->second;
+  return entry != index_.end() ? std::optional(entry->second) : std::nullopt;
+}
+
+Index Parameters::index_of(const std::string& name, const std::string& place) const {
+  const std::optional<Index> index = find(name);
+  if (!index) fail_unknown(name, place);
+  return *index;
 }
 
 void Parameters::fail_unknown(const std::string& name, const std::string& place) const {
@@ -123,6 +152,12 @@ void Parameters::fail_unknown(const std::string& name, const std::string& place)
   }
   throw InputError("{}: this model has no parameter '{}'; the nearest is '{}'", place, name,
                    nearest_spelling(name, known));
+}
+
+bool Parameters::is_charted(Index index) const {
+  return std::any_of(charts_.begin(), charts_.end(), [index](const Chart& chart) {
+    return std::find(chart.outputs.begin(), chart.outputs.end(), index) != chart.outputs.end();
+  });
 }
 
 std::vector<Index> Parameters::free_indices() const {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -54,6 +55,7 @@ struct JointPrior {
   bool normalised;
   // Replaces those parameters by a draw from their joint prior.
   std::function<void(Vector& values, Random& random)> redraw;
+  std::vector<Index> members{};
 };
 
 // Coordinates for a few parameters together, in which their posterior is closer to a Gaussian.
@@ -68,11 +70,14 @@ struct Chart {
   std::function<Vector(const Vector& values)> coordinates_of;
 };
 
+struct JointChoice;
+
 // A prior from the analysis file, for one parameter or for all the elements of one.
 struct PriorChoice {
   std::string name;
   Prior prior;
-  std::string place;  // file and line, for messages
+  std::string place;                           // file and line, for messages
+  std::shared_ptr<const JointChoice> joint{};  // set if `prior` is a marginal of that
 };
 
 // The parameters of a model. Probes declare what they need, and share one by using its name.
@@ -102,6 +107,7 @@ class Parameters {
   [[nodiscard]] auto begin() const { return list_.begin(); }
   [[nodiscard]] auto end() const { return list_.end(); }
   [[nodiscard]] bool is_free(Index index) const { return !list_[index].prior.is_fixed(); }
+  [[nodiscard]] bool is_charted(Index index) const;
   [[nodiscard]] std::vector<Index> free_indices() const;
   [[nodiscard]] Vector typical_values() const;
   // Of every parameter and every derived quantity.
@@ -110,12 +116,15 @@ class Parameters {
   [[nodiscard]] std::vector<std::string> unnormalised_priors() const;
   // Throws an InputError if a prior is improper.
   [[nodiscard]] Vector draw_from_priors(Random& random) const;
+  [[nodiscard]] std::optional<Index> find(const std::string& name) const;
   // Throws an InputError that starts with `place` if there is no such parameter.
   [[nodiscard]] Index index_of(const std::string& name, const std::string& place) const;
 
   [[nodiscard]] const std::vector<Derived>& derived() const { return derived_; }
   [[nodiscard]] const std::vector<Chart>& charts() const { return charts_; }
-  [[nodiscard]] const std::vector<JointPrior>& joint_priors() const { return joint_priors_; }
+  // Those of the probes, then those of the user.
+  [[nodiscard]] std::vector<JointPrior> joint_priors() const;
+  [[nodiscard]] std::vector<const JointChoice*> joint_choices() const;
 
  private:
   [[noreturn]] void fail_unknown(const std::string& name, const std::string& place) const;

@@ -11,7 +11,8 @@ namespace candlefit {
 
 // The usual reasons why values within their ranges have no likelihood.
 inline constexpr const char* kImpossibleHint =
-    "look for a width of zero, or correlations that contradict each other";
+    "look for a width of zero, correlations that contradict each other, or a cosmology in which "
+    "the data's redshifts are never reached";
 
 // Named parameters with priors, and a sum of probes.
 struct Posterior {

@@ -17,6 +17,14 @@ Vector usual_truth(const Posterior& posterior, const std::map<Index, double>& ch
       truth[index] = parameter.prior.quantile(random.uniform());
     }
   }
+  for (const JointPrior& joint : parameters.joint_priors()) {
+    if (joint.members.empty()) continue;
+    Vector together = truth;
+    joint.redraw(together, random);
+    for (const Index index : joint.members) {
+      if (parameters[index].drawn_in_simulations) truth[index] = together[index];
+    }
+  }
   for (const auto& [index, value] : chosen) truth[index] = value;
   Vector gradient = Vector::Zero(parameters.size());
   if (!std::isfinite(posterior.log_likelihood()(truth, gradient))) {

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "support/calculus.h"
 #include "support/exact_distance.h"
 
 namespace candlefit {
@@ -38,6 +39,38 @@ TEST(DistanceExpansion, MatchesQuadratureWhereverThePriorsReach) {
     EXPECT_LT(worst_error(CosmologyModel::flat_wcdm, -2, max_redshift), 5e-8);
     EXPECT_LT(worst_error(CosmologyModel::flat_wcdm, -3, max_redshift), 5e-8);
   }
+}
+
+TEST(DistanceExpansion, PullsGradientsBackInEveryModel) {
+  for (std::size_t k = 0; k < kCosmologyNames.size(); ++k) {
+    SCOPED_TRACE(kCosmologyNames[k]);
+    CosmologySettings settings{static_cast<CosmologyModel>(k), true};
+    if (settings.model == CosmologyModel::spline) settings.nodes = {0.02, 0.1, 0.5, 1.2};
+    Parameters parameters;
+    const DistanceExpansion expansion(Cosmology::declare(settings, parameters), parameters, 2);
+    EXPECT_EQ(std::ssize(expansion.cosmology().all()), parameters.size());
+    const Vector basis = expansion.basis(0.8);
+    const auto modulus = [&](const Vector& at) {
+      return basis.dot(expansion.expand(at).coefficients);
+    };
+    for (const double step : {-0.07, 0.0, 0.07}) {
+      const Vector values = parameters.typical_values().array() + step;
+      Vector gradient = Vector::Zero(values.size());
+      expansion.pull_back(values, expansion.expand(values), basis, gradient);
+      for (Index axis = 0; axis < values.size(); ++axis)
+        EXPECT_NEAR(gradient[axis], slope_along(axis, values, modulus), 1e-8);
+    }
+  }
+}
+
+TEST(DistanceExpansion, FlagsAUniverseThatBounces) {
+  Parameters parameters;
+  const DistanceExpansion expansion(Cosmology::declare({CosmologyModel::lcdm}, parameters),
+                                    parameters, 2);
+  EXPECT_TRUE(expansion.expand(Eigen::Vector2d(0.3, -0.5)).possible);
+  const auto state = expansion.expand(Eigen::Vector2d(0.01, -0.5));
+  EXPECT_FALSE(state.possible);
+  EXPECT_TRUE(state.coefficients.array().isNaN().all());
 }
 
 }  // namespace candlefit

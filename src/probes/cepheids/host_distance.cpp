@@ -22,10 +22,8 @@ std::optional<Prior> modulus_prior(const Host& host, const Parameters& parameter
 HostDistance declare_by_redshift(const Settings& settings, const Host& host, bool calibrated,
                                  Parameters& parameters) {
   const Index hubble =
-      parameters.declare({{"H0"},
-                          calibrated ? Prior::uniform(40, 110) : Prior::fixed(kFiducialH0),
-                          kFiducialH0,
-                          kPositive});
+      calibrated ? declare_hubble_constant(parameters)
+                 : parameters.declare({{"H0"}, Prior::fixed(kFiducialH0), kFiducialH0, kPositive});
   const double recession = kSpeedOfLight * *host.redshift;
   const double dispersion = settings.velocity_dispersion;
   const Index velocity =

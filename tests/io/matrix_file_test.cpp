@@ -1,0 +1,44 @@
+#include "io/matrix_file.h"
+
+#include <gtest/gtest.h>
+
+#include "support/files.h"
+
+namespace candlefit {
+
+TEST(MatrixFile, ReadsEveryLayoutOfText) {
+  Scratch scratch;
+  const Matrix expected = Eigen::Matrix2d{{4, -0.5}, {-0.5, 1}};
+  for (const char* text :
+       {"2\n4\n-0.5\n-0.5\n1\n", "# a note\r\n4 -0.5\r\n-0.5 1", "4,-0.5\n-5D-1,+1\n",
+        "4;-0,5\n-0,5;1\n", "2\n4 -0.5000001 -0.4999999 1"}) {
+    EXPECT_TRUE(read_symmetric_matrix(scratch.write("c", text), 2, "").isApprox(expected)) << text;
+  }
+  for (const char* text : {"a,b\n4,-0.5\n-0.5,1\n", ",a,b\na,4,-0.5\nb,-0.5,1\n",
+                           "# note\nname a b\na 4 -0.5\nb -0.5 1", "# note\n# a b\n4 -0.5\n-0.5 1",
+                           "a;b\na;4;-0,5\nb;-0,5;1\n"}) {
+    EXPECT_TRUE(has_labels(scratch.write("c", text))) << text;
+    const LabelledMatrix read = read_labelled_covariance(scratch.path() / "c");
+    EXPECT_THAT(read.names, testing::ElementsAre("a", "b"));
+    EXPECT_EQ(read.values, expected);
+  }
+}
+
+TEST(MatrixFile, NamesWhatIsWrong) {
+  Scratch scratch;
+  const auto reading = [&](const char* text, Index rows) {
+    return
+        [&, text, rows] { read_symmetric_matrix(scratch.write("c", text), rows, "t has 3 rows"); };
+  };
+  EXPECT_THAT(reading("2\n1 0 0 1", 3), refuses_with("matrix of 2 rows", "t has 3 rows"));
+  EXPECT_THAT(reading("2\n1 0 0", 2), refuses_with("4 values", "holds 3"));
+  EXPECT_THAT(reading("1 0.2 0.3 1", 2), refuses_with("not symmetric"));
+  EXPECT_THAT(reading("1 0\nnan 1", 2), refuses_with("line 2", "'nan'"));
+  EXPECT_THAT(reading("\n\n<!DOCTYPE html>", 2), refuses_with("HTML"));
+  EXPECT_THAT(reading("version https://git-lfs.github.com/spec/v1", 2), refuses_with("Git LFS"));
+  EXPECT_THAT(reading("1", 1'000'000), refuses_with("at most 20000"));
+  EXPECT_THAT([&] { read_labelled_covariance(scratch.write("c", ",a,b\nb,1,0\na,0,1")); },
+              refuses_with("line 2", "row of 'a'"));
+}
+
+}  // namespace candlefit
