@@ -29,7 +29,7 @@ struct RowSource {
   std::vector<std::string_view> fields;  // one for each name in the header
   // Empty for a text file. Otherwise a number that is not NaN stands in for its field.
   std::vector<double> numbers;
-  std::vector<std::string> commented_rows;  // the numbers of their lines
+  std::vector<int> commented_rows;  // their lines
 };
 
 // `columns` must outlive the result.

@@ -8,8 +8,25 @@
 
 #include "base/input_error.h"
 #include "base/text.h"
+#include "io/fields.h"
 
 namespace candlefit {
+namespace {
+
+// Causes of a syntax error that are hard to see.
+std::string_view typing_hint(std::string_view text, std::size_t line_number) {
+  std::string_view line;
+  for (std::size_t k = 0; k < line_number && !text.empty(); ++k) line = take_line(text);
+  const auto has = [&](const char* part) { return line.find(part) != std::string_view::npos; };
+  if (has("\u00A0")) return "; the line has a no-break space, so retype its spaces";
+  if (has("\u201C") || has("\u201D") || has("\u2018") || has("\u2019")) {
+    return "; the line has curly quotes, so retype them as straight ones";
+  }
+  if (has("\u2212")) return "; the line has a typographic minus, so retype it as -";
+  return {};
+}
+
+}  // namespace
 
 struct Setting::Node {
   struct Document {
@@ -25,14 +42,15 @@ struct Setting::Node {
 Setting::Setting(Node node) : node_(std::make_shared<const Node>(std::move(node))) {}
 
 Setting Setting::parse(const Source& source) {
+  const std::string text = source.text ? *source.text : read_text(source.name);
   try {
     const auto document = std::make_shared<const Node::Document>(
-        Node::Document{source.name, !source.text,
-                       toml::parse(source.text ? *source.text : read_text(source.name))});
+        Node::Document{source.name, !source.text, toml::parse(text)});
     return Setting({document, &document->root, "the analysis"});
   } catch (const toml::parse_error& error) {
-    throw InputError("{}, line {}, column {}: {}", source.name, error.source().begin.line,
-                     error.source().begin.column, error.description());
+    const toml::source_position start = error.source().begin;
+    throw InputError("{}, line {}, column {}: {}{}", source.name, start.line, start.column,
+                     error.description(), typing_hint(text, start.line));
   }
 }
 

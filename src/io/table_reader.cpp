@@ -1,12 +1,13 @@
 #include "io/table_reader.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
 
 #include "base/input_error.h"
-#include "base/text.h"
 #include "io/fields.h"
 #include "io/unicode.h"
 
@@ -33,10 +34,13 @@ bool TableReader::next() {
 }
 
 void TableReader::note_commented_rows(std::vector<std::string>& notes) const {
-  if (rows_->commented_rows.empty()) return;
+  const std::vector<int>& lines = rows_->commented_rows;
+  if (lines.empty()) return;
+  const std::span first(lines.data(), std::min<std::size_t>(lines.size(), 5));
+  const std::size_t more = lines.size() - first.size();
   notes.push_back(
-      fmt::format("{}: these lines look like rows, but start with # and were skipped: {}", file_,
-                  short_list(rows_->commented_rows)));
+      fmt::format("{}: these lines look like rows, but start with # and were skipped: {}{}", file_,
+                  fmt::join(first, ", "), more > 0 ? fmt::format(" and {} more", more) : ""));
 }
 
 double TableReader::stored_number(int column) const {

@@ -1,6 +1,6 @@
 // CSV, tab-separated, whitespace, ECSV and SNANA tables.
 #include <algorithm>
-#include <optional>
+#include <boost/algorithm/string/replace.hpp>
 #include <utility>
 
 #include "base/input_error.h"
@@ -31,6 +31,19 @@ bool is_rule(std::string_view line) {
                      [](char c) { return c == '-' || c == '=' || c == ' ' || c == '\t'; });
 }
 
+// The units that a line under the header may give for a column in use.
+bool is_unit(std::string_view field) {
+  return is_one_of(
+      field, {"mag", "d",   "day",    "days", "h",     "yr",    "km/s", "m/s",  "pc",  "kpc", "Mpc",
+              "mas", "uas", "arcsec", "deg",  "h:m:s", "d:m:s", "dex",  "Msun", "Sun", "MJD"});
+}
+
+std::string_view unbracketed(std::string_view field) {
+  const bool bracketed = (field.starts_with('[') && field.ends_with(']')) ||
+                         (field.starts_with('(') && field.ends_with(')'));
+  return bracketed ? field.substr(1, field.size() - 2) : field;
+}
+
 class TextRows final : public RowSource {
  public:
   TextRows(const std::filesystem::path& path, std::span<const ColumnSpec> columns)
@@ -47,6 +60,7 @@ class TextRows final : public RowSource {
   [[noreturn]] void fail(std::string_view cause) const {
     throw InputError("{}: {}", place(), cause);
   }
+  bool next_line(std::string_view& text);
   void find_header();
   void read_ecsv_header();
   void adopt(TableHeader found);
@@ -55,13 +69,29 @@ class TextRows final : public RowSource {
   bool is_snana_row();
   [[nodiscard]] bool looks_like_header() const;
   void check_width();
+  bool read_units();
 
   std::string file_;
   std::span<const ColumnSpec> columns_;
   LineStream lines_;
+  std::string plain_line_;
   std::string long_row_;  // one that runs over several lines
   bool in_documentation_ = false;
+  bool under_header_ = false;  // no row has followed it yet
 };
+
+// Text copied from a web page has no-break spaces, which would make "a" and "a " two names.
+bool TextRows::next_line(std::string_view& text) {
+  constexpr std::string_view kNoBreakSpace = "\u00A0";
+  if (!lines_.next(text)) return false;
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());  // at a joint
+  if (text.find(kNoBreakSpace) != std::string_view::npos) {
+    plain_line_ = text;
+    boost::algorithm::replace_all(plain_line_, kNoBreakSpace, " ");
+    text = plain_line_;
+  }
+  return true;
+}
 
 // The header is the line that names the most wanted columns, so titles above it do no harm. It
 // may be a comment, as in JLA, unless a line that is not a comment does as well.
@@ -69,7 +99,7 @@ void TextRows::find_header() {
   TableHeader best;
   std::string_view text;
   for (std::size_t bytes = 0;
-       bytes < kMaxRowBytes && lines_.count() < kMaxLinesBeforeHeader && lines_.next(text);
+       bytes < kMaxRowBytes && lines_.count() < kMaxLinesBeforeHeader && next_line(text);
        bytes += text.size()) {
     if (EcsvPreamble::starts_at(text)) {
       read_ecsv_header();
@@ -92,13 +122,13 @@ void TextRows::find_header() {
   adopt(std::move(best));
   if (lines_.count() == line) return;
   lines_ = LineStream(file_);
-  while (lines_.count() < line && lines_.next(text)) {
+  while (lines_.count() < line && next_line(text)) {
   }
 }
 
 void TextRows::read_ecsv_header() {
   EcsvPreamble preamble;
-  for (std::string_view text; lines_.next(text);) {
+  for (std::string_view text; next_line(text);) {
     line = lines_.count();
     if (text.starts_with('#') || trimmed(text).empty()) {
       preamble.read(text);
@@ -117,6 +147,7 @@ void TextRows::adopt(TableHeader found) {
   header_place = place();
   if (const std::string fault = found.fault(columns_); !fault.empty()) fail(fault);
   header = std::move(found);
+  under_header_ = true;
 }
 
 // False for a row with nothing in it. A quoted field may run over several lines.
@@ -125,7 +156,7 @@ bool TextRows::split_row(std::string_view& text) {
     if (header.snana) return true;  // free text in a key's value
     if (lines_.count() == line) long_row_ = text;
     if (lines_.count() > line + kMaxLinesInRow || long_row_.size() > kMaxRowBytes ||
-        !lines_.next(text)) {
+        !next_line(text)) {
       fail("a quote is never closed");
     }
     text = long_row_.append("\n").append(text);
@@ -168,10 +199,27 @@ void TextRows::check_width() {
   while (fields.size() > header.names.size() && fields.back().empty()) fields.pop_back();
   if (fields.size() == header.names.size()) return;
   const std::size_t key = header.snana ? 1 : 0;
-  const std::string counts = fmt::format("the row has {} fields, but the header names {}",
-                                         fields.size() - key, header.names.size() - key);
+  const std::string counts =
+      fmt::format("the row has {} field{}, but the header names {}", fields.size() - key,
+                  fields.size() - key == 1 ? "" : "s", header.names.size() - key);
   if (fields.size() > header.names.size()) fail(counts);
   fail(fmt::format("{}: it ends before column {}", counts, excerpt(header.names[fields.size()])));
+}
+
+// A line of units under the header, as VizieR writes it. False if this is a row after all.
+bool TextRows::read_units() {
+  std::vector<std::string> units(fields.size());
+  for (const int field : header.field_of) {
+    if (field == TableHeader::kAbsent) continue;
+    const std::string_view unit = unbracketed(fields[field]);
+    if (is_rule(unit)) continue;
+    if (!is_unit(unit)) return false;
+    units[field] = unit;
+  }
+  if (std::any_of(fields.begin(), fields.end(), parse_number)) return false;
+  header.units = std::move(units);
+  if (const std::string fault = header.fault(columns_); !fault.empty()) fail(fault);
+  return true;
 }
 
 // Joined files may each have their header in comments.
@@ -189,14 +237,13 @@ void TextRows::read_comment(std::string_view text) {
   split_fields(text.substr(text.find('#') + 1), header.delimiter, fields);
   if (fields.size() == header.names.size() &&
       std::any_of(fields.begin(), fields.end(), parse_number)) {
-    commented_rows.push_back(std::to_string(line));
+    commented_rows.push_back(line);
   }
 }
 
 bool TextRows::next() {
-  for (std::string_view text; lines_.next(text);) {
+  for (std::string_view text; next_line(text);) {
     line = lines_.count();
-    if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());  // at a joint
     if (is_comment(text)) {
       read_comment(text);
       continue;
@@ -206,7 +253,7 @@ bool TextRows::next() {
       adopt(TableHeader::parse(text, columns_));
     } else if (!header.snana || is_snana_row()) {
       check_width();
-      return true;
+      if (!std::exchange(under_header_, false) || !read_units()) return true;
     }
   }
   return false;

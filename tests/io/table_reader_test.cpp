@@ -51,6 +51,12 @@ TEST(TableReader, ReadsEveryDialectAlike) {
            "CID,zHD,mB\n007,0.05,17.5\nzHD,CID,mB\n0.5,b,-1250\n",
            "C ID,Z HD,m_B\n007,0.05,17.5\nb,0.5,-1250\n",
            "CID,z,zHD,mB\n007,9,0.05,17.5\nb,9,0.5,-1250\n",
+           "CID\u00A0zHD mB\n007\u00A0 0.05 17.5\nb 0.5\u00A0-1250\u00A0\n",
+           "#RESOURCE=x\nname\tz\tmB\tRA\n \t "
+           "\tmag\tdeg\n--\t--\t--\t--\n007\t0.05\t17.5\t1\nb\t0.5\t-1250\t2\n",
+           "CID,zHD,mB\n007,0.05,17.5\n\uFEFFCID,zHD,mB\nb,0.5,-1250\n",
+           "# %ECSV 1.0\n# ---\n# meta: CID zHD mB\nCID zHD mB\n007 0.05 17.5\n"
+           "# %ECSV 1.0\n# ---\n# delimiter: ','\nmB,CID,zHD\n-1250,b,0.5\n",
            "DOCUMENTATION:\n  PURPOSE: a test\nDOCUMENTATION_END:\nNVAR: 3\nVARNAMES: CID zHD mB\n"
            "SN: 007 0.05 17.5\n# joined\nDOCUMENTATION:\n  - free \"text\nDOCUMENTATION_END:\n"
            "NVAR: 4\nVARNAMES: CID FIELD mB zHD\nROW: b -nan -1250 0.5\n",
@@ -87,6 +93,31 @@ TEST(TableReader, NamesTheFileLineColumnAndCause) {
   EXPECT_THAT(reading("CID,zHD,mB,MB\n"), refuses_with("line 1", "two columns"));
   EXPECT_THAT(reading("VARNAMES: CID zHD mB\na 0.1 17\n"), refuses_with("line 2", "SN:"));
   EXPECT_THAT(reading("VARNAMES: CID zHD mB\nNS: a 0.1 17\n"), refuses_with("line 2", "NS:"));
+}
+
+TEST(TableReader, AFaultInAnUnusedColumnDoesNoHarm) {
+  EXPECT_EQ(cells_of("CID,a,zHD,mB,b\n007,NaN,0.05,17.5,\xE9\nb,inf,0.5,-1250,\n"), two_rows());
+}
+
+TEST(TableReader, AStatedUnitMustBeTheWantedOne) {
+  const auto speed_in = [](const std::string& text) {
+    TableReader table(Scratch().write("t", text), {{{"CID"}, true}, {{"v"}, true, "km/s"}});
+    return table.next() ? table.number(1) : 0;
+  };
+  const auto ecsv = [](const char* column) {
+    return fmt::format(
+        "# %ECSV 1.0\n# ---\n# datatype:\n# - {{name: CID, datatype: string}}\n# - {}\n"
+        "# meta:\n# - {{unit: pc}}\nCID v\na 3\n",
+        column);
+  };
+  EXPECT_EQ(speed_in(ecsv("{name: v, unit: km / s, datatype: float64}")), 3);
+  EXPECT_EQ(speed_in(ecsv("{name: v, datatype: float64, description: 'unit: m'}")), 3);
+  EXPECT_EQ(speed_in("CID,v\n,[km/s]\na,3\n"), 3);
+  EXPECT_THAT([&] { speed_in(ecsv("name: v\n#   unit: m / s\n#   datatype: float64")); },
+              refuses_with("column v is in m / s; convert it to km/s"));
+  EXPECT_THAT([&] { speed_in("CID,v\n,m/s\na,3\n"); }, refuses_with("line 2", "is in m/s"));
+  // A first row without numbers is not taken for units.
+  EXPECT_THAT([&] { speed_in("CID,v\na,-\nb,3\n"); }, refuses_with("line 2, column v"));
 }
 
 TEST(TableReader, NoRowHidesBehindAHash) {
