@@ -24,6 +24,12 @@ def report(folder: str | Path, *others: str) -> None:
     print(f"The report is {write_report(Path(folder), [Path(other) for other in others])}")
 
 
+def plot_efficiency(folder: str) -> None:
+    from candlefit.figures.efficiency import write_figure
+
+    print(f"The figure is {write_figure(Path(folder))}")
+
+
 def fit_folder(options: _core.Options) -> int:
     result = fit_many(
         options.input.name,
@@ -59,7 +65,7 @@ def run(options: _core.Options, arguments: list[str]) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # as in the program, Ctrl-C ends it at once
     status = _core.run_and_print(options)
     if options.report and status in (0, UNTRUSTWORTHY):
-        report(str(options.output))
+        (plot_efficiency if options.command == "efficiency" else report)(str(options.output))
     return status
 
 

@@ -31,6 +31,12 @@ class Options:
     sizes: list[int]
     latents: bool
     prior: bool
+    table: Source | None
+    curve: str | None
+    survey: str | None
+    noise: list[float]
+    colour: bool
+    stretch: bool
     @property
     def report(self) -> bool: ...
     @property

@@ -11,7 +11,7 @@ import tempfile
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from candlefit import _core
 from candlefit.cluster import ClusterLike, calibrate_on
@@ -21,6 +21,11 @@ from candlefit.result import Result
 from candlefit.run import Run
 from candlefit.scratch import Scratch
 from candlefit.sources import AnalysisLike, Place, PointLike, analysis_source, point_source
+from candlefit.tables import is_table, save_table
+
+if TYPE_CHECKING:
+    import astropy.table
+    import pandas
 
 
 def _folder(output: Place | None) -> tuple[Path, Scratch | None]:
@@ -183,3 +188,40 @@ def compare(
         threads=threads,
     )
     return _result(request.run(progress), folder / "comparison.json", scratch)
+
+
+def efficiency(
+    events: "Place | Sequence[Place] | pandas.DataFrame | astropy.table.Table",
+    output: Place | None = None,
+    *,
+    curve: str = "cdf",
+    colour: bool = False,
+    stretch: bool = False,
+    table: "AnalysisLike | None" = None,
+    noise: float | Sequence[float] = (),
+    survey: str | None = None,
+    report: bool = False,
+    progress: bool = True,
+) -> Result:
+    """Fits each survey's selection curve to simulated events, or to tabulated efficiencies."""
+    folder, scratch = _folder(output)
+    if is_table(events):
+        events = save_table(events, "events", folder / "tables")
+    files: Any = [events] if isinstance(events, str | os.PathLike) else events
+    request = Request(
+        "efficiency",
+        runs=tuple(map(os.fspath, files)),
+        output=str(folder),
+        table=None if table is None else analysis_source(table, folder),
+        curve=curve,
+        survey=survey,
+        noise=(noise,) if isinstance(noise, int | float) else tuple(noise),
+        colour=colour,
+        stretch=stretch,
+    )
+    result = _result(request.run(progress), folder / "efficiency.json", scratch)
+    if report:
+        from candlefit.figures.efficiency import write_figure
+
+        write_figure(folder)
+    return result

@@ -48,6 +48,12 @@ class Request:
     sizes: tuple[int, ...] = ()
     latents: bool = False
     prior: bool = False
+    table: Source | None = None
+    curve: str | None = None
+    survey: str | None = None
+    noise: tuple[float, ...] = ()
+    colour: bool = False
+    stretch: bool = False
 
     @classmethod
     def of(cls, options: _core.Options) -> Self:

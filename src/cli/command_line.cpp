@@ -41,6 +41,28 @@ CLI::Option* add_file(CLI::App* command, const char* name, std::optional<Source>
       name, [&source](const std::string& path) { source = {path}; }, help);
 }
 
+void add_efficiency(CLI::App& app, Options& options) {
+  CLI::App* command =
+      app.add_subcommand("efficiency", "Fit each survey's selection curve to simulated events");
+  command
+      ->add_option("events", options.runs,
+                   "Tables of events, SNANA DUMPs, or tabulated efficiencies")
+      ->required();
+  command->add_option("-o,--output", options.output, "The folder to write")->required();
+  command->add_option("--curve", options.curve, "cdf or skew_normal (default: cdf)");
+  command->add_flag("--colour,--color", options.colour, "Fit a slope with colour");
+  command->add_flag("--stretch", options.stretch, "Fit a slope with stretch");
+  add_file(command, "--table", options.table,
+           "Supernovae, or an analysis, that give each survey's noise");
+  command
+      ->add_option("--noise", options.noise,
+                   "Or the typical errors of mB, x1 and c, such as 0.05,0.4,0.04")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command->add_option("--survey", options.survey, "The name for events without a column SURVEY");
+  command->add_flag("--report", options.report, "Also plot the curves");
+}
+
 void add_commands(CLI::App& app, Options& options) {
   CLI::App* fit = app.add_subcommand("fit", "Sample the posterior and write a run folder");
   fit->add_option("input", options.input.name, std::string(kInputHelp) + ", or a folder of either")
@@ -95,6 +117,7 @@ void add_commands(CLI::App& app, Options& options) {
   add_output_and_seed(compare, options);
   add_threads(compare, options);
 
+  add_efficiency(app, options);
   app.add_subcommand("report", "Write a page and figures for a run or a calibration")
       ->add_option("folders", options.runs, "Its folder, then any other runs to overlay")
       ->required();

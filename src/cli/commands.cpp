@@ -5,10 +5,12 @@
 #include <tbb/info.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "cli/reports.h"
 #include "workflow/check/check_files.h"
+#include "workflow/efficiency.h"
 #include "workflow/loglike.h"
 #include "workflow/run_folder/run.h"
 #include "workflow/simulate.h"
@@ -83,6 +85,16 @@ Outcome run_compare(const Options& options, Progress& progress) {
   return outcome_of(comparison_report(comparison), options.output, comparison.failures.empty());
 }
 
+Outcome run_efficiency(const Options& options, Progress& progress) {
+  const EfficiencyRequest request{options.runs,   options.curve.value_or("cdf"),
+                                  options.colour, options.stretch,
+                                  options.survey, options.table,
+                                  options.noise};
+  const auto curves = efficiency_to_folder(request, options.output.value(), progress);
+  const auto passed = [](const auto& curve) { return curve.failures.empty(); };
+  return outcome_of(efficiency_report(curves), options.output, std::ranges::all_of(curves, passed));
+}
+
 Outcome dispatch(const Options& options, Progress& progress, const Calibration::Farm& farm) {
   if (options.command == "fit") return run_fit(options, progress);
   if (options.command == "loglike") return run_loglike(options);
@@ -90,6 +102,7 @@ Outcome dispatch(const Options& options, Progress& progress, const Calibration::
   if (options.command == "check") return run_check(options, progress);
   if (options.command == "calibrate") return run_calibrate(options, farm, progress);
   if (options.command == "compare") return run_compare(options, progress);
+  if (options.command == "efficiency") return run_efficiency(options, progress);
   throw std::invalid_argument("no such command: " + options.command);
 }
 

@@ -18,13 +18,18 @@ struct Options {
   std::string command;
   Source input;
   std::optional<Source> point, fit_with;  // the point is a truth, or where to evaluate
-  std::vector<std::string> runs;
+  std::vector<std::string> runs;          // or files of events
   std::optional<std::string> output;
   std::optional<std::int64_t> seed;
   std::optional<int> chains, draws, threads, rounds, size;
   std::vector<Index> sizes;
   bool latents = false;
   bool prior = false;
+  // Of efficiency.
+  std::optional<Source> table;
+  std::optional<std::string> curve, survey;
+  std::vector<double> noise;
+  bool colour = false, stretch = false;
   // These need Python.
   bool report = false;
   std::optional<std::string> dask, like;

@@ -137,6 +137,30 @@ std::string calibration_report(const Assessment& assessment) {
   return text + lines_of("Warning", assessment.warnings) + lines_of("FAILED", assessment.failures);
 }
 
+std::string efficiency_report(const std::vector<supernovae::EfficiencyCurve>& curves) {
+  std::string text;
+  std::string verdicts;
+  for (const supernovae::EfficiencyCurve& curve : curves) {
+    text += fmt::format("Survey {}: {:.0f} of {:.0f} events found\n  {:<12}{:>10.3f}\n",
+                        curve.survey, curve.found, curve.events, "peak", curve.peak);
+    for (Index k = 0; k < curve.mean.size(); ++k) {
+      const double sd = std::sqrt(curve.covariance(k, k));
+      text += fmt::format("  {1:<12}{2:>10.{0}f} +- {3:.{0}f}\n", decimals_for(sd), curve.names[k],
+                          curve.mean[k], sd);
+    }
+    constexpr std::string_view kRow = "  {:<12}{:>10.1f}{:>6}{:>10.2g}{:>7.1f}%\n";
+    text += fmt::format("  {:<12}{:>10}{:>6}{:>10}{:>8}\n", "against", "chi-square", "dof", "p",
+                        "misfit");
+    for (const supernovae::Agreement& each : curve.agreements) {
+      text += fmt::format(kRow, each.variable, each.chi_square, each.degrees_of_freedom,
+                          each.p_value, 100 * each.misfit);
+    }
+    text += "\n";
+    verdicts += lines_of("Warning", curve.warnings) + lines_of("FAILED", curve.failures);
+  }
+  return text + verdicts;
+}
+
 std::string comparison_report(const Comparison& comparison) {
   const auto shown = [](const std::optional<Estimate>& estimate) {
     return estimate ? fmt::format(
