@@ -15,4 +15,15 @@ inline double normal_cdf(double x) { return 0.5 * std::erfc(-x / std::numbers::s
 
 double normal_quantile(double probability);
 
+// A standard normal variable that exceeds a bound, however far out that is.
+struct NormalTail {
+  double log_mills_ratio;  // ln [Phi(-bound) / phi(bound)]
+  double excess;           // of its mean over the bound
+  double variance;
+
+  explicit NormalTail(double bound);
+};
+
+double normal_log_cdf(double x);
+
 }  // namespace candlefit

@@ -1,5 +1,8 @@
 #include "numerics/panel_matrix.h"
 
+#include <algorithm>
+#include <map>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numerics/panel_matrix.cpp"
 #include <hwy/foreach_target.h>
@@ -30,6 +33,17 @@ namespace candlefit {
 
 HWY_EXPORT(whole_product);
 HWY_EXPORT(whole_transposed_product);
+
+void PanelMatrix::add_panel(std::span<const std::ptrdiff_t> rows,
+                            const std::function<Row(std::ptrdiff_t)>& entries_of) {
+  std::map<std::int32_t, Strip> by_column;
+  for (std::size_t row = 0; row < std::min<std::size_t>(rows.size(), kRows); ++row) {
+    for (const auto& [column, value] : entries_of(rows[row]))
+      by_column[column].entries[row] = static_cast<float>(value);
+  }
+  for (const auto& [column, strip] : by_column) add_strip(column, strip);
+  close_panel();
+}
 
 void PanelMatrix::add_product(const double* x, double* y) const {
   HWY_DYNAMIC_DISPATCH(whole_product)(*this, x, y);

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <vector>
 
 #include "numerics/lane_sums.h"
@@ -29,6 +31,12 @@ struct PanelMatrix {
     strips.push_back(strip);
   }
   void close_panel() { first_strip.push_back(strips.size()); }
+
+  // The (column, value) of the entries of one row that are not zero.
+  using Row = std::vector<std::pair<std::int32_t, double>>;
+  // A panel of the first kRows of `rows`. If there are fewer, the rest are zero.
+  void add_panel(std::span<const std::ptrdiff_t> rows,
+                 const std::function<Row(std::ptrdiff_t)>& entries_of);
 
   // y += A x, where y has kRows * panels() elements.
   void add_product(const double* x, double* y) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <random>
 
 #include "numerics/linear_algebra.h"
@@ -17,7 +18,9 @@ enum class Purpose : std::uint8_t {
   replicate,
   evidence,
   round,
-  approximation
+  approximation,
+  events,
+  correction
 };
 
 // A stream of random numbers that is the same with every standard library.
@@ -31,6 +34,16 @@ class Random {
   double normal();
   // A standard normal conditioned to exceed `bound`, however far out that is.
   double normal_above(double bound);
+
+  // The index of one of the items, whose weights add up to one.
+  template <class Items, class Weight>
+  std::size_t choose(const Items& items, Weight weight) {
+    std::size_t k = items.size() - 1;
+    for (double left = k > 0 ? uniform() : 0; k > 0; --k) {
+      if ((left -= std::invoke(weight, items[k])) < 0) break;
+    }
+    return k;
+  }
 
   void fill_normal(Eigen::Ref<Vector> values);
 

@@ -15,18 +15,18 @@ std::vector<std::string> names_of(const std::vector<Group>& groups) {
   return names;
 }
 
-template <class Group, class Object>
+template <class Group, class Object, class Base>
 Groups make_groups(const std::vector<Group>& groups, const std::vector<Object>& objects,
-                   int Object::*group_of) {
+                   int Base::*group_of) {
   Groups result{names_of(groups), std::vector<std::vector<Index>>(groups.size())};
   for (Index k = 0; k < std::ssize(objects); ++k) result.members[objects[k].*group_of].push_back(k);
   return result;
 }
 
 // The groups that have an object, in order of appearance. Renumbers the objects to match.
-template <class Group, class Object>
+template <class Group, class Object, class Base>
 std::vector<Group> groups_in_use(const std::vector<Group>& groups, std::vector<Object>& objects,
-                                 int Object::*group_of) {
+                                 int Base::*group_of) {
   std::vector<Group> used;
   std::vector<int> renumbered(groups.size(), -1);
   for (Object& object : objects) {

@@ -4,39 +4,55 @@
 
 #include "probes/bands.h"
 #include "probes/grouping.h"
+#include "probes/supernovae/explanation.h"
 #include "probes/supernovae/kernel.h"
 
 namespace candlefit::supernovae {
 
-DataTable population_bands(const Settings& settings, const Sample& sample, const Model& model,
-                           Index Model::Means::*mean, const DrawSource& draws) {
-  const std::vector<Vector> chosen = draws(Bands::kDraws);
-  const Vector redshifts = column_of(sample.objects, &Supernova::redshift);
-  Bands bands;
-  const auto add = [&](const std::string& curve, double redshift, int survey) {
-    const Blend blend = Blend::of(settings.redshift_nodes, redshift, survey);
-    bands.add(curve, redshift, chosen, [&](const Vector& values) {
-      return std::lerp(values[model.means[blend.lower].*mean],
-                       values[model.means[blend.upper].*mean], blend.upper_weight);
-    });
-  };
-  if (settings.redshift_nodes.empty()) {
-    const Groups surveys = make_groups(sample.surveys, sample.objects, &Supernova::survey);
-    for (int k = 0; k < std::ssize(surveys.names); ++k) {
-      add(surveys.names[k], redshifts(surveys.members[k]).minCoeff(), k);
-      add(surveys.names[k], redshifts(surveys.members[k]).maxCoeff(), k);
-    }
-  } else {
-    std::vector<double> grid = settings.redshift_nodes;
-    for (int k = 0; k <= 20; ++k)
-      grid.push_back(std::lerp(redshifts.minCoeff(), redshifts.maxCoeff(), square(k / 20.0)));
+std::array<DataTable, 2> population_bands(const Sample& sample, const Model& model,
+                                          const DrawSource& draws) {
+  constexpr Index kDrawsForMeans = 400;
+  const bool by_group = model.population.grid.groups > 1 || model.settings.redshift_nodes.empty();
+  std::vector<std::vector<Index>> members(by_group ? model.groups.size() : 1);
+  for (Index i = 0; i < std::ssize(sample.objects); ++i)
+    members[by_group ? model.group_of[sample.objects[i].survey] : 0].push_back(i);
+  const Vector redshifts = column_of(sample.objects, &Site::model_redshift);
+  const Vector hosts = column_of(sample.objects, &Site::high_mass);
+
+  std::vector<Supernova> points;
+  for (std::size_t k = 0; k < members.size(); ++k) {
+    const Interval range{redshifts(members[k]).minCoeff(), redshifts(members[k]).maxCoeff()};
+    std::vector<double> grid = model.settings.redshift_nodes;
+    std::erase_if(grid, [&](double node) { return !range.contains(node); });
+    const int steps = model.settings.redshift_nodes.empty() ? 1 : 20;
+    for (int j = 0; j <= steps; ++j)
+      grid.push_back(std::lerp(range.lower, range.upper, square(static_cast<double>(j) / steps)));
     sort_numbers(grid);
     for (const double redshift : grid) {
-      if (redshift >= redshifts.minCoeff() && redshift <= redshifts.maxCoeff())
-        add("all", redshift, 0);
+      Supernova& point = points.emplace_back();
+      point.name = by_group ? model.groups[k] : "all";
+      point.survey = sample.objects[members[k][0]].survey;
+      point.redshift = std::max(redshift, 1e-4);
+      point.high_mass = hosts(members[k]).mean();
     }
   }
-  return bands.table("SURVEY", "zHD");
+  const std::vector<Vector> chosen = draws(kDrawsForMeans);
+  std::vector<std::vector<Vector3>> means(points.size());
+  for (const Vector& values : chosen) {
+    const Predictor predict(model, values);
+    for (std::size_t j = 0; j < points.size(); ++j)
+      means[j].push_back(overall_moments(predict(points[j], model.place(points[j]))).mean);
+  }
+  std::array<DataTable, 2> tables;
+  for (int k = 0; k < 2; ++k) {
+    Bands bands;
+    for (std::size_t j = 0; j < points.size(); ++j) {
+      bands.add(points[j].name, points[j].redshift, means[j],
+                [k](const Vector3& mean) { return mean[k + 1]; });
+    }
+    tables[k] = bands.table("SURVEY", "zHD");
+  }
+  return tables;
 }
 
 DataTable selection_bands(const Sample& sample, const Model& model, const DrawSource& draws) {
@@ -67,30 +83,6 @@ DataTable selection_bands(const Sample& sample, const Model& model, const DrawSo
       bands.add(surveys.names[k], grid[j], efficiencies.col(j), std::identity());
   }
   return bands.table("SURVEY", "selection_magnitude");
-}
-
-DataTable systematic_effects(const Sample& sample, const Model& model, const DrawSource& draws) {
-  constexpr Index kDrawsForCovariances = 8000;
-  const std::vector<Vector> chosen = draws(sample.systematics.empty() ? 1 : kDrawsForCovariances);
-  Matrix centred(chosen[0].size(),
-                 chosen.size());  // parameters x draws, scaled so that products are covariances
-  for (Index k = 0; k < centred.cols(); ++k) centred.col(k) = chosen[k] - chosen[0];
-  centred.colwise() -= centred.rowwise().mean().eval();
-  centred /= std::sqrt(static_cast<double>(centred.cols()));
-  const Vector sd = centred.rowwise().norm();
-
-  DataTable table;
-  table.add("SYSTEMATIC", sample.systematics);
-  const auto add = [&](const std::string& name, Index parameter) {
-    if (sd[parameter] == 0) return;
-    const Vector covariances = centred * centred.row(parameter).transpose();
-    table.add(name + "_shift", model.systematics,
-              [&](Index k) { return sd[k] > 0 ? covariances[k] / sd[k] : 0; });
-  };
-  const Cosmology& cosmology = model.distances.cosmology();
-  add("Om", cosmology.matter);
-  if (cosmology.equation_of_state) add("w", *cosmology.equation_of_state);
-  return table;
 }
 
 }  // namespace candlefit::supernovae

@@ -6,15 +6,12 @@
 
 namespace candlefit::supernovae {
 
-// Bands of one of the population's means against redshift: one curve with nodes, else one for each
-// survey.
-DataTable population_bands(const Settings& settings, const Sample& sample, const Model& model,
-                           Index Model::Means::*mean, const DrawSource& draws);
+// Bands of the population's mean x1 and mean c against redshift, for the average host: one curve
+// for each group of surveys that has a population of its own.
+std::array<DataTable, 2> population_bands(const Sample& sample, const Model& model,
+                                          const DrawSource& draws);
 
 // Bands of each survey's efficiency S(y), across its supernovae and a little beyond.
 DataTable selection_bands(const Sample& sample, const Model& model, const DrawSource& draws);
-
-// How far one posterior standard deviation of each systematic moves each cosmological parameter.
-DataTable systematic_effects(const Sample& sample, const Model& model, const DrawSource& draws);
 
 }  // namespace candlefit::supernovae

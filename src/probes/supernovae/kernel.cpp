@@ -10,15 +10,13 @@
 #define HWY_TARGET_INCLUDE "probes/supernovae/kernel.cpp"
 #include <hwy/foreach_target.h>
 
+#include "numerics/symmetric-inl.h"
 #include "probes/supernovae/kernel_offsets-inl.h"
 #include "probes/supernovae/kernel_selection-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace candlefit::supernovae::HWY_NAMESPACE {
 namespace {
-
-using Triple = std::array<Pack, 3>;
-using Symmetric = std::array<Pack, 6>;  // in the order of kUpper
 
 // A supernova's likelihood is e^exponent / sqrt(squared_norm), which saves a logarithm for each.
 struct Scratch {
@@ -32,15 +30,6 @@ struct Scratch {
   Column ordinary;                         // probability of not being an outlier
   std::array<Column, 3> outlier_pull;
 };
-
-HWY_INLINE Triple multiply(const Symmetric& m, const Triple& v) {
-  return {m[0] * v[0] + m[1] * v[1] + m[2] * v[2], m[1] * v[0] + m[3] * v[1] + m[4] * v[2],
-          m[2] * v[0] + m[4] * v[1] + m[5] * v[2]};
-}
-
-HWY_INLINE Pack dot(const Triple& a, const Triple& b) {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
 
 // What the passes will read of this tile.
 Prefetcher prefetcher_for(const KernelData& data, const Tile& tile) {
@@ -57,9 +46,11 @@ Prefetcher prefetcher_for(const KernelData& data, const Tile& tile) {
 
 // f = N(r; 0, Sigma), and the mean and variance of the magnitude that surveys select on.
 HWY_NOINLINE void gaussian_pass(const Tile& tile, const double* HWY_RESTRICT coefficients,
-                                Scratch& HWY_RESTRICT scratch, Prefetcher& HWY_RESTRICT ahead) {
+                                const double* HWY_RESTRICT step, Scratch& HWY_RESTRICT scratch,
+                                Prefetcher& HWY_RESTRICT ahead) {
   const double* lower = coefficients + tile.lower_mean;
   const double* upper = coefficients + tile.upper_mean;
+  const double* covariance = coefficients + tile.covariance;
   for (int i = 0, count = tile.count; i < count; i += kLanes) {
     ahead.step<kLanes / 2 + 1>();
     Triple r;
@@ -67,19 +58,15 @@ HWY_NOINLINE void gaussian_pass(const Tile& tile, const double* HWY_RESTRICT coe
       r[k] = load(scratch.offset[k][i]) -
              (all(upper[k] - lower[k]) * load(tile.upper_weight[i]) + all(lower[k]));
     }
-    r[0] = r[0] + all(coefficients[slot::kConstantStep]) * load(tile.high_mass[i]) +
-           all(coefficients[slot::kEvolvingStep]) * load(tile.evolving_high_mass[i]);
+    r[0] = r[0] + all(step[0]) * load(tile.high_mass[i]) +
+           all(step[1]) * load(tile.evolving_high_mass[i]);
 
     Symmetric s;
     for (int k = 0; k < 6; ++k) {
-      s[k] = load(tile.noise[k][i]) + all(coefficients[slot::kPopulation + k]);
+      s[k] = load(tile.noise[k][i]) + all(covariance[k]);
     }
-    Symmetric inverse = {s[3] * s[5] - s[4] * s[4], s[2] * s[4] - s[1] * s[5],
-                         s[1] * s[4] - s[2] * s[3], s[0] * s[5] - s[2] * s[2],
-                         s[1] * s[2] - s[0] * s[4], s[0] * s[3] - s[1] * s[1]};
-    const Pack determinant = s[0] * inverse[0] + s[1] * inverse[1] + s[2] * inverse[2];
-    const Pack reciprocal = all(1) / determinant;
-    for (Pack& element : inverse) element = element * reciprocal;
+    Pack determinant;
+    const Symmetric inverse = invert(s, determinant);
     const Triple pull = multiply(inverse, r);
 
     store(all(-0.5) * dot(r, pull) - all(3 * kLogSqrtTwoPi), scratch.exponent[i]);
@@ -151,7 +138,7 @@ HWY_NOINLINE void outlier_pass(const Tile& tile, double fraction, Scratch& HWY_R
 // Sums the gradient by the population, the means and the mass step, and leaves that by each
 // offset in scratch.offset.
 template <bool kSelected, bool kOutliers>
-HWY_NOINLINE void gradient_pass(const Tile& tile, const Column& ordinary,
+HWY_NOINLINE void gradient_pass(const KernelData& data, const Tile& tile, const Column& ordinary,
                                 Scratch& HWY_RESTRICT scratch, LaneSum* sums) {
   Symmetric by_sigma;
   Triple by_residual;
@@ -161,7 +148,7 @@ HWY_NOINLINE void gradient_pass(const Tile& tile, const Column& ordinary,
   by_upper.fill(all(0));
   Pack by_constant_step = all(0);
   Pack by_evolving_step = all(0);
-  Pack outliers = all(0);
+
   int i = 0;
   for (const int count = tile.count; i < count; i += kLanes) {
     Triple push;  // minus the gradient by r
@@ -193,20 +180,19 @@ HWY_NOINLINE void gradient_pass(const Tile& tile, const Column& ordinary,
         gradient = gradient - outlier_weight * load(scratch.outlier_pull[k][i]);
       store(gradient, scratch.offset[k][i]);
     }
-    if constexpr (kOutliers) outliers = outliers + outlier_weight;
   }
   for (; i % PanelMatrix::kRows != 0; i += kLanes) {
     for (Column& column : scratch.offset) store(all(0), column[i]);
   }
 
-  for (int k = 0; k < 6; ++k) add_to(sums[slot::kPopulation + k], all(0.5) * by_sigma[k]);
+  for (int k = 0; k < 6; ++k)
+    add_to(sums[tile.covariance + k], all(kUpper[k][0] == kUpper[k][1] ? 0.5 : 1) * by_sigma[k]);
   for (int k = 0; k < 3; ++k) {
     add_to(sums[tile.lower_mean + k], by_upper[k] - by_residual[k]);
     add_to(sums[tile.upper_mean + k], hn::Neg(by_upper[k]));
   }
-  add_to(sums[slot::kConstantStep], by_constant_step);
-  add_to(sums[slot::kEvolvingStep], by_evolving_step);
-  add_to(sums[slot::kOutlierFraction], outliers);
+  add_to(sums[data.mass_step], by_constant_step);
+  add_to(sums[data.mass_step + 1], by_evolving_step);
 }
 
 HWY_INLINE void sum_curve_gradient(const Tile& tile, const Column& ordinary, const Scratch& scratch,
@@ -220,14 +206,25 @@ HWY_INLINE void sum_curve_gradient(const Tile& tile, const Column& ordinary, con
   }
 }
 
-HWY_INLINE void sum_gradient(const Tile& tile, bool outliers, const Column& ordinary,
+HWY_INLINE Pack fraction_gradient(const Tile& tile, double fraction, const Column& ordinary) {
+  Pack present = all(0);
+  Pack ordinaries = all(0);
+  for (int i = 0; i < tile.count; i += kLanes) {
+    present = present + load(tile.present[i]);
+    ordinaries = ordinaries + load(ordinary[i]);
+  }
+  return (present - ordinaries) * all(1 / fraction) - ordinaries * all(1 / (1 - fraction));
+}
+
+HWY_INLINE void sum_gradient(const KernelData& data, const Tile& tile, const Column& ordinary,
                              Scratch& scratch, LaneSum* sums) {
+  const bool outliers = data.outliers;
   if (tile.curve == Curve::none) {
-    (outliers ? gradient_pass<false, true> : gradient_pass<false, false>)(tile, ordinary, scratch,
-                                                                          sums);
+    (outliers ? gradient_pass<false, true> : gradient_pass<false, false>)(data, tile, ordinary,
+                                                                          scratch, sums);
   } else {
-    (outliers ? gradient_pass<true, true> : gradient_pass<true, false>)(tile, ordinary, scratch,
-                                                                        sums);
+    (outliers ? gradient_pass<true, true> : gradient_pass<true, false>)(data, tile, ordinary,
+                                                                        scratch, sums);
   }
   if (tile.fitted_curve) sum_curve_gradient(tile, ordinary, scratch, sums);
 }
@@ -253,14 +250,14 @@ double evaluate_tiles(const KernelData& data, std::span<const Tile> tiles,
                       const double* coefficients, LaneSum* sums, ObjectTerms* terms) {
   Scratch scratch;
   LikelihoodSum likelihood = LikelihoodSum::empty();
-  const double fraction = coefficients[slot::kOutlierFraction];
+  const double fraction = coefficients[data.outlier_fraction];
   const bool outliers = data.outliers;
   const bool beyond_cache = data.tiles.size() * sizeof(Tile) > (std::size_t{2} << 20U);
   for (const Tile& tile : tiles) {
     Prefetcher ahead =
         beyond_cache && &tile != &tiles.back() ? prefetcher_for(data, *(&tile + 1)) : Prefetcher();
     compute_offsets(data, tile, coefficients, scratch.offset, ahead);
-    gaussian_pass(tile, coefficients, scratch, ahead);
+    gaussian_pass(tile, coefficients, coefficients + data.mass_step, scratch, ahead);
     if (tile.curve == Curve::cdf) selection_pass<Curve::cdf>(tile, coefficients, scratch, ahead);
     if (tile.curve == Curve::skew_normal) {
       selection_pass<Curve::skew_normal>(tile, coefficients, scratch, ahead);
@@ -273,7 +270,8 @@ double evaluate_tiles(const KernelData& data, std::span<const Tile> tiles,
     }
     if (terms != nullptr) record_terms(tile, ordinary, scratch, *terms);
 
-    sum_gradient(tile, outliers, ordinary, scratch, sums);
+    sum_gradient(data, tile, ordinary, scratch, sums);
+    if (outliers) add_to(sums[data.outlier_fraction], fraction_gradient(tile, fraction, ordinary));
     pull_back_offsets(data, tile, scratch.offset, sums, ahead);
   }
   return likelihood.total();

@@ -1,4 +1,5 @@
-// The supernova likelihood on the vector path: its data layout and its entry points.
+// The likelihood of the plain supernova model in one fused kernel: its data layout and its entry
+// points. It reads the slots of an array of coefficients, and sums a gradient with the same layout.
 #pragma once
 
 #include <array>
@@ -7,24 +8,11 @@
 #include <vector>
 
 #include "numerics/panel_matrix.h"
+#include "numerics/upper_triangle.h"
 #include "probes/object_terms.h"
 #include "probes/supernovae/curve.h"
 
 namespace candlefit::supernovae {
-
-// The kernel reads a flat array of coefficients, and sums a gradient with the same layout. The
-// places of the remaining ones depend on the sample, and are in Tile and KernelData.
-namespace slot {
-inline constexpr int kPopulation = 0;  // the six elements of A V A', in the order of kUpper
-inline constexpr int kConstantStep = 6;
-inline constexpr int kEvolvingStep = 7;
-inline constexpr int kOutlierFraction = 8;  // its sum is the expected number of outliers
-inline constexpr int kDistance = 9;         // Chebyshev series of mu - baseline + MB
-}  // namespace slot
-
-// (row, column) of the elements by which a symmetric 3 x 3 matrix is stored.
-inline constexpr std::array<std::array<int, 2>, 6> kUpper = {
-    {{0, 0}, {0, 1}, {0, 2}, {1, 1}, {1, 2}, {2, 2}}};
 
 // Small enough that a tile and the kernel's scratch stay in the first-level cache.
 inline constexpr int kTileSize = 96;
@@ -36,6 +24,7 @@ struct alignas(64) Column : std::array<double, kTileSize> {};
 // last supernova, so that they compute harmless numbers, and have present = 0.
 struct Tile {
   int count;
+  int covariance;              // slot of the six elements of that of the true values
   int lower_mean, upper_mean;  // slots of (-alpha x1 + beta c, x1, c) at the two nodes
   int selection;               // slot of (cut, width, shape)
   Curve curve;
@@ -57,7 +46,10 @@ struct Tile {
 struct KernelData {
   std::vector<Tile> tiles;
   PanelMatrix systematics;  // its columns are slots
+  int distances = 0;        // slot of the Chebyshev series of mu - baseline + MB
   int distance_terms = 0;
+  int mass_step = 0;  // slot of its constant and its evolving part
+  int outlier_fraction = 0;
   bool outliers = false;
 };
 

@@ -40,6 +40,7 @@ enum LightCurveColumn : std::uint8_t {
   kRightAscension,
   kDeclination,
   kPeakDay,
+  kClassifier,  // the user names it
 };
 
 const std::vector<ColumnSpec>& light_curve_columns() {
@@ -107,13 +108,15 @@ Matrix3 read_covariance(TableReader& table, Row& row) {
   return covariance.selfadjointView<Eigen::Upper>();
 }
 
+std::optional<double> read_probability(TableReader& table, int column) {
+  const std::optional<double> probability = table.known_number(column);
+  if (probability && (*probability < 0 || *probability > 1))
+    table.fail(column, fmt::format("{} is not a probability", *probability));
+  return probability;
+}
+
 double read_high_mass(TableReader& table) {
-  if (const auto probability = table.known_number(kHighMass)) {
-    if (*probability < 0 || *probability > 1) {
-      table.fail(kHighMass, fmt::format("{} is not a probability", *probability));
-    }
-    return *probability;
-  }
+  if (const auto probability = read_probability(table, kHighMass)) return *probability;
   const std::optional<double> mass = table.known_number(kHostMass);
   if (!mass || *mass <= 0) return 0.5;
   if (*mass > 20) table.fail(kHostMass, fmt::format("{} is not log10 of a mass in suns", *mass));
@@ -174,8 +177,11 @@ std::optional<Row::Sighting> read_sighting(const TableReader& table) {
 }  // namespace
 
 void read_light_curves(const std::filesystem::path& file, const std::string& default_survey,
-                       std::vector<Row>& rows, std::vector<std::string>& notes) {
-  TableReader table(file, light_curve_columns());
+                       const std::optional<std::string>& classifier, std::vector<Row>& rows,
+                       std::vector<std::string>& notes) {
+  std::vector<ColumnSpec> columns = light_curve_columns();
+  if (classifier) columns.push_back({{*classifier}, true});
+  TableReader table(file, std::move(columns));
   if (table.has(kBiasCorrection)) {
     notes.push_back(
         fmt::format("{}: biascor was subtracted from mB, since the model accounts for "
@@ -202,6 +208,8 @@ void read_light_curves(const std::filesystem::path& file, const std::string& def
       }
     }
     if (row.drop_reason.empty()) read_measurements(table, row);
+    // Those with spectra have no classifier's probability.
+    if (classifier) row.supernova.type_ia = read_probability(table, kClassifier).value_or(1);
   }
   table.note_commented_rows(notes);
 }

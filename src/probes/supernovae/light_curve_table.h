@@ -32,9 +32,11 @@ struct Row {
 
 // Appends every row of the table. `default_survey` serves if it has no column of surveys.
 void read_light_curves(const std::filesystem::path& file, const std::string& default_survey,
-                       std::vector<Row>& rows, std::vector<std::string>& notes);
+                       const std::optional<std::string>& classifier, std::vector<Row>& rows,
+                       std::vector<std::string>& notes);
 
 // A table that reads back as these supernovae.
 DataTable light_curve_table(const Sample& sample);
+inline constexpr const char* kClassifierColumn = "P_IA";
 
 }  // namespace candlefit::supernovae

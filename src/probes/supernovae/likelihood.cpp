@@ -3,140 +3,125 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <numeric>
+
+#include "probes/supernovae/object_formulas.h"
+
 namespace candlefit::supernovae {
 namespace {
 
-// Larger samples are shared among threads. The size is fixed and chunks are summed in order, so
-// that results do not depend on the number of threads.
-constexpr std::size_t kTilesInChunk = 128;
+constexpr std::size_t kWorkInChunk = 128 * kTileSize;
+constexpr std::size_t kRowsInSum = 32 * kBlockRows;
+constexpr std::size_t kStepsLikeTheKernel = 12;
+
+// Neighbours in redshift are seen in the same bands, so they share their systematics.
+std::vector<Index> in_order_of_redshift(const Sample& sample) {
+  std::vector<std::pair<double, Index>> keys;
+  keys.reserve(sample.objects.size());
+  for (const Supernova& s : sample.objects) keys.emplace_back(s.redshift, keys.size());
+  std::sort(keys.begin(), keys.end());
+  std::vector<Index> order(keys.size());
+  std::transform(keys.begin(), keys.end(), order.begin(), [](auto key) { return key.second; });
+  return order;
+}
 
 }  // namespace
 
-Likelihood::Likelihood(const Sample& sample, const Model& model, const Vector& values)
-    : model_(model), slots_(model), packed_(pack(sample, model)) {
-  for (int survey = 0; survey < std::ssize(model.selections); ++survey) {
-    int place = slots_.selection(survey);
-    for (const Index index : model.selections[survey].parameters)
-      copied_.emplace_back(place++, index);
+Likelihood::Likelihood(const Sample& sample, const Model& model, bool fused) : model_(model) {
+  Recording recording(model);
+  const ObjectFormulas formulas(sample.objects, model.placements, recording);
+  const auto cohort_of = [&](Index row) { return model.placements[row].cohort; };
+  for (const auto& [cohort, members] : by_cohort(in_order_of_redshift(sample), cohort_of)) {
+    if (fused && suits_the_kernel(cohort, recording)) {
+      packed_.add_cohort(sample, members, recording);
+      continue;
+    }
+    const ObjectFormulas::Terms terms = formulas.terms(cohort);
+    add_formulas({terms.log_likelihood, terms.outlier_probability}, members, recording);
   }
-  for (int k = 0; k < std::ssize(model.systematics); ++k) {
-    copied_.emplace_back(slots_.systematic(k), model.systematics[k]);
-  }
+  coefficients_ = std::move(recording.coefficients);
 
-  Vector coefficients = Vector::Zero(slots_.size());
-  set_coefficients(values, model.distances.expand(values), coefficients);
-  for (Tile& tile : packed_.data.tiles) {
+  const Vector constants = coefficients_.workspace().values;
+  for (std::size_t k = 0; k < packed_.data.tiles.size(); ++k) {
+    Tile& tile = packed_.data.tiles[k];
     if (tile.curve != Curve::none && !tile.fitted_curve)
-      tabulate_efficiency(tile, coefficients.data());
+      tabulate_efficiency(tile, constants.data());
+    Chunk& chunk = open_chunk();
+    if (chunk.tiles++ == 0) chunk.first_tile = k;
+    chunk.work += kTileSize;
   }
 }
 
-Likelihood::Workspace Likelihood::workspace() const {
-  const std::size_t chunks = (packed_.data.tiles.size() + kTilesInChunk - 1) / kTilesInChunk;
-  return {Vector::Zero(slots_.size()), Vector(slots_.size()),
-          std::vector(chunks, Workspace::Chunk{LaneSums(slots_.size())})};
+Likelihood::Chunk& Likelihood::open_chunk() {
+  if (chunks_.empty() || chunks_.back().work >= kWorkInChunk) chunks_.emplace_back();
+  return chunks_.back();
 }
 
-void Likelihood::set_coefficients(const Vector& values, const DistanceExpansion::State& distances,
-                                  Vector& coefficients) const {
-  const Matrix3 covariance = model_.population.covariance(values);
-  for (int k = 0; k < 6; ++k) {
-    coefficients[slot::kPopulation + k] = covariance(kUpper[k][0], kUpper[k][1]);
+void Likelihood::add_formulas(const std::vector<Formula>& outputs, std::span<const Index> members,
+                              Recording& recording) {
+  for (std::size_t first = 0; first < members.size(); first += kRowsInSum) {
+    const auto rows = members.subspan(first, std::min(kRowsInSum, members.size() - first));
+    Chunk& chunk = open_chunk();
+    const RowSum& sum = chunk.sums.emplace_back(outputs, std::vector(rows.begin(), rows.end()),
+                                                recording.graph, recording.coefficients);
+    chunk.work += sum.rows() * sum.steps() / kStepsLikeTheKernel;
   }
-  std::tie(coefficients[slot::kConstantStep], coefficients[slot::kEvolvingStep]) =
-      model_.step_parts(values);
-  if (model_.outlier_fraction)
-    coefficients[slot::kOutlierFraction] = values[*model_.outlier_fraction];
-  coefficients.segment(slot::kDistance, model_.distances.terms()) = distances.coefficients;
-  coefficients[slot::kDistance] += values[model_.absolute_magnitude];
-
-  const Matrix3 standardisation = model_.population.standardisation(values);
-  for (int node = 0; node < std::ssize(model_.means); ++node) {
-    const auto [stretch, colour] = model_.means[node];
-    coefficients.segment<3>(slots_.mean(node)) =
-        standardisation * Vector3(0, values[stretch], values[colour]);
-  }
-  for (const auto& [place, index] : copied_) coefficients[place] = values[index];
 }
 
-double Likelihood::run_kernel(Workspace& workspace, ObjectTerms* terms) const {
+double Likelihood::run_chunks(const double* coefficients, std::vector<ChunkResult>& results) const {
   const auto run_chunk = [&](std::size_t k) {
-    const auto rest = std::span(packed_.data.tiles).subspan(k * kTilesInChunk);
-    Workspace::Chunk& chunk = workspace.chunks[k];
-    chunk.value = evaluate_tiles(packed_.data, rest.first(std::min(rest.size(), kTilesInChunk)),
-                                 workspace.coefficients.data(), chunk.sums.data(), terms);
+    const Chunk& chunk = chunks_[k];
+    auto& [sums, value] = results[k];
+    const auto tiles = std::span(packed_.data.tiles).subspan(chunk.first_tile, chunk.tiles);
+    value =
+        tiles.empty() ? 0 : evaluate_tiles(packed_.data, tiles, coefficients, sums.data(), nullptr);
+    for (const RowSum& sum : chunk.sums) value += sum.evaluate(coefficients, 1, sums.data());
   };
-  if (workspace.chunks.size() == 1) {
+  if (chunks_.size() == 1) {
     run_chunk(0);
   } else {
     // Isolated, so that a thread waiting here does not take on a whole other chain.
     tbb::this_task_arena::isolate(
-        [&] { tbb::parallel_for(std::size_t{0}, workspace.chunks.size(), run_chunk); });
+        [&] { tbb::parallel_for(std::size_t{0}, chunks_.size(), run_chunk); });
   }
   double value = 0;
-  workspace.gradient.setZero();
-  for (Workspace::Chunk& chunk : workspace.chunks) {
-    value += chunk.value;
-    for (int k = 0; k < slots_.size(); ++k) workspace.gradient[k] += chunk.sums[k].take();
-  }
+  for (const ChunkResult& result : results) value += result.value;
   return value;
 }
 
-void Likelihood::pull_back(const Vector& values, const DistanceExpansion::State& distances,
-                           const Vector& sums, Vector& gradient) const {
-  Matrix3 covariance_gradient;
-  for (int k = 0; k < 6; ++k) {
-    const auto [row, column] = kUpper[k];
-    covariance_gradient(row, column) = covariance_gradient(column, row) =
-        sums[slot::kPopulation + k];
-  }
-  const Population& population = model_.population;
-  population.pull_back(values, covariance_gradient, gradient);
-
-  if (model_.mass_step) {
-    const auto [local, ratio] = *model_.mass_step;
-    const double by_constant = sums[slot::kConstantStep] - sums[slot::kEvolvingStep];
-    gradient[local] += sums[slot::kEvolvingStep] + by_constant * values[ratio];
-    gradient[ratio] += by_constant * values[local];
-  }
-  if (model_.outlier_fraction) {
-    const double fraction = values[*model_.outlier_fraction];
-    const double outliers = sums[slot::kOutlierFraction];
-    const double ordinary = static_cast<double>(packed_.order.size()) - outliers;
-    gradient[*model_.outlier_fraction] += outliers / fraction - ordinary / (1 - fraction);
-  }
-  model_.distances.pull_back(values, distances,
-                             sums.segment(slot::kDistance, model_.distances.terms()), gradient);
-  gradient[model_.absolute_magnitude] += sums[slot::kDistance];
-
-  for (int node = 0; node < std::ssize(model_.means); ++node) {
-    const auto [stretch, colour] = model_.means[node];
-    const Vector3 by_mean = sums.segment<3>(slots_.mean(node));
-    gradient[stretch] += by_mean[1] - values[population.alpha] * by_mean[0];
-    gradient[colour] += by_mean[2] + values[population.beta] * by_mean[0];
-    gradient[population.alpha] -= values[stretch] * by_mean[0];
-    gradient[population.beta] += values[colour] * by_mean[0];
-  }
-  for (const auto& [place, index] : copied_) gradient[index] += sums[place];
-}
-
 Term Likelihood::term() const {
-  return [this, scratch = workspace()](const Vector& values, Vector& gradient) mutable {
+  return [this, playback = Playback(model_, coefficients_),
+          results = std::vector(chunks_.size(), ChunkResult{LaneSums(coefficients_.size())})](
+             const Vector& values, Vector& gradient) mutable {
     if (!model_.population.is_possible(values)) return -kInfinity;
-    const DistanceExpansion::State distances = model_.distances.expand(values);
-    set_coefficients(values, distances, scratch.coefficients);
-    const double value = run_kernel(scratch, nullptr);
-    pull_back(values, distances, scratch.gradient, gradient);
+    const double value = run_chunks(playback.set(values), results);
+    for (ChunkResult& result : results) {
+      for (int k = 0; k < coefficients_.size(); ++k)
+        playback.gradient()[k] += result.sums[k].take();
+    }
+    playback.pull_back(values, gradient);
     return value;
   };
 }
 
 ObjectTerms Likelihood::object_terms(const Vector& values) const {
-  ObjectTerms terms(packed_.order.size());
-  Workspace scratch = workspace();
-  set_coefficients(values, model_.distances.expand(values), scratch.coefficients);
-  run_kernel(scratch, &terms);
-  return terms.in_table_order(packed_.order);
+  Playback playback(model_, coefficients_);
+  const double* coefficients = playback.set(values);
+  ObjectTerms fused(packed_.order.size());
+  LaneSums unused(coefficients_.size());
+  if (!packed_.order.empty())
+    evaluate_tiles(packed_.data, packed_.data.tiles, coefficients, unused.data(), &fused);
+
+  Matrix table(model_.placements.size(), 2);
+  table(packed_.order, 0) = fused.log_likelihood;
+  table(packed_.order, 1) = fused.outlier_probability;
+  for (const Chunk& chunk : chunks_) {
+    for (const RowSum& sum : chunk.sums) sum.tabulate(coefficients, table);
+  }
+  ObjectTerms terms(table.rows());
+  terms.log_likelihood = table.col(0);
+  terms.outlier_probability = table.col(1).cwiseMin(1);
+  return terms;
 }
 
 }  // namespace candlefit::supernovae

@@ -1,40 +1,43 @@
 #pragma once
 
+#include "numerics/row_sum.h"
 #include "probes/supernovae/packing.h"
 
 namespace candlefit::supernovae {
 
-// Turns parameters into the kernel's coefficients, runs it, and turns its gradient back.
+// The log-likelihood of a sample. Plain cohorts go through the fused kernel, and all others
+// through their formulas.
 class Likelihood {
  public:
-  // `model` must outlive it. `values` supplies the parameters that are fixed.
-  Likelihood(const Sample& sample, const Model& model, const Vector& values);
+  // `model` must outlive it. Tests turn `fused` off, to compare the two ways.
+  Likelihood(const Sample& sample, const Model& model, bool fused = true);
 
   [[nodiscard]] Term term() const;
   // In the sample's order.
   [[nodiscard]] ObjectTerms object_terms(const Vector& values) const;
 
  private:
-  struct Workspace {
-    struct Chunk {
-      LaneSums sums;
-      double value = 0;
-    };
-    Vector coefficients, gradient;
-    std::vector<Chunk> chunks;
+  // The work of one thread at a time. Chunks are fixed and are summed in order, so that results
+  // do not depend on the number of threads.
+  struct Chunk {
+    std::size_t first_tile = 0, tiles = 0;
+    std::vector<RowSum> sums;
+    std::size_t work = 0;  // in supernovae of the fused kernel, roughly
+  };
+  struct ChunkResult {
+    LaneSums sums;
+    double value = 0;
   };
 
-  [[nodiscard]] Workspace workspace() const;
-  void set_coefficients(const Vector& values, const DistanceExpansion::State& distances,
-                        Vector& coefficients) const;
-  double run_kernel(Workspace& workspace, ObjectTerms* terms) const;
-  void pull_back(const Vector& values, const DistanceExpansion::State& distances,
-                 const Vector& sums, Vector& gradient) const;
+  Chunk& open_chunk();
+  void add_formulas(const std::vector<Formula>& outputs, std::span<const Index> members,
+                    Recording& recording);
+  double run_chunks(const double* coefficients, std::vector<ChunkResult>& results) const;
 
   const Model& model_;
-  Slots slots_;
+  Coefficients coefficients_;
   PackedSample packed_;
-  std::vector<std::pair<int, Index>> copied_;  // slots that simply hold a parameter
+  std::vector<Chunk> chunks_;
 };
 
 }  // namespace candlefit::supernovae

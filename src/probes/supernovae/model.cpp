@@ -3,100 +3,75 @@
 #include <algorithm>
 
 #include "cosmology/ridge_chart.h"
-#include "numerics/quantile.h"
+#include "model/gaussian_prior.h"
+#include "probes/calibrators.h"
 #include "probes/grouping.h"
+#include "probes/supernovae/selection_priors.h"
 
 namespace candlefit::supernovae {
 namespace {
 
 // Where every host is alike, an evolving step could only mimic cosmology.
-std::optional<Model::MassStep> declare_mass_step(const Sample& sample, Parameters& parameters) {
+std::optional<Model::Step> declare_mass_step(MassStep kind, const Sample& sample,
+                                             Parameters& parameters) {
   const auto differs = [&](const Supernova& s) {
     return s.high_mass != sample.objects[0].high_mass;
   };
-  if (std::none_of(sample.objects.begin(), sample.objects.end(), differs)) return std::nullopt;
-  const Model::MassStep step{parameters.declare({{"delta_0"}, Prior::normal(0, 0.2), 0.06}),
-                             parameters.declare({.name = {"delta_ratio"},
-                                                 .prior = Prior::uniform(0, 1),
-                                                 .typical = 0.5,
-                                                 .fills_its_prior = true})};
-  const auto at_high_redshift = [step](const Vector& values) {
-    return values[step.local] * values[step.ratio];
-  };
-  parameters.add_derived({{"delta_inf"}, {step.local, step.ratio}, at_high_redshift});
-  return step;
+  if (kind == MassStep::none || std::none_of(sample.objects.begin(), sample.objects.end(), differs))
+    return std::nullopt;
+  const Index local = parameters.declare({{"delta_0"}, Prior::normal(0, 0.2), 0.06});
+  if (kind == MassStep::constant) return Model::Step{local, std::nullopt};
+  const Index ratio = parameters.declare({.name = {"delta_ratio"},
+                                          .prior = Prior::uniform(0, 1),
+                                          .typical = 0.5,
+                                          .fills_its_prior = true});
+  const auto at_high_redshift = [=](const Vector& values) { return values[local] * values[ratio]; };
+  parameters.add_derived({{"delta_inf"}, {local, ratio}, at_high_redshift});
+  return Model::Step{local, ratio};
 }
 
-std::vector<Model::Means> declare_means(const Settings& settings, const Sample& sample,
-                                        Parameters& parameters) {
-  const bool by_node = !settings.redshift_nodes.empty();
-  std::vector<Model::Means> means(by_node ? settings.redshift_nodes.size() : sample.surveys.size());
-  const auto declare = [&](const char* name, std::size_t k, double sd) {
-    const std::string element = by_node ? std::to_string(k) : sample.surveys[k].name;
-    return parameters.declare({.name = {name, element},
-                               .prior = Prior::normal(0, sd),
-                               .typical = 0,
-                               .reference = by_node ? settings.redshift_nodes[k] : -1});
-  };
-  for (std::size_t k = 0; k < means.size(); ++k) means[k].stretch = declare("mean_x1", k, 2);
-  for (std::size_t k = 0; k < means.size(); ++k) means[k].colour = declare("mean_c", k, 0.2);
-  return means;
+std::vector<std::string> group_names(const Settings& settings, const Sample& sample) {
+  std::vector<std::string> names;
+  for (const Survey& survey : sample.surveys) {
+    const std::string name = settings.group_of(survey.name);
+    if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
+  }
+  return names;
 }
 
-std::vector<Model::Selection> declare_selections(const Settings& settings, const Sample& sample,
-                                                 Parameters& parameters) {
-  std::vector<std::vector<double>> magnitudes(sample.surveys.size());
+bool has_uncertain_redshift(const Settings& settings, const Site& site) {
+  return settings.uncertain_redshifts && site.host < 0 && site.redshift_error > kSureRedshiftError;
+}
+
+double highest_redshift(const Settings& settings, const Sample& sample) {
+  double highest = 0.01;
   for (const Supernova& supernova : sample.objects) {
-    magnitudes[supernova.survey].push_back(supernova.selection_magnitude());
+    highest = std::max(highest, supernova.model_redshift());
+    if (!has_uncertain_redshift(settings, supernova)) continue;
+    const double furthest = kRedshiftSlices.back().centre + kSliceWidth;
+    highest = std::max(highest, Model::moved_in_redshift(supernova, furthest).redshift);
   }
-  std::vector<Model::Selection> selections(sample.surveys.size());
-  for (std::size_t k = 0; k < selections.size(); ++k) {
-    const auto& [name, known_depth] = sample.surveys[k];
-    Model::Selection& selection = selections[k];
-    selection.curve = settings.curve_of(name);
-    if (selection.curve == Curve::none) continue;
-    std::sort(magnitudes[k].begin(), magnitudes[k].end());
-    const Depth depth =
-        known_depth ? *known_depth : Depth{sorted_quantile(magnitudes[k], 0.8), 0.5};
-    const Prior cut = Prior::normal(depth.cut, known_depth ? 0.5 : 1.5);
-    const Prior width = Prior::lognormal(std::log(depth.width), 0.4);
-    selection.parameters = {parameters.declare({{"cut", name}, cut, depth.cut}),
-                            parameters.declare({{"width", name}, width, depth.width, kPositive})};
-    if (selection.curve == Curve::skew_normal) {
-      // A shape of zero is a stationary point, so start where a survey's curve usually is.
-      selection.parameters.push_back(
-          parameters.declare({{"shape", name}, Prior::normal(0, 5), -1}));
-    }
-    selection.fitted = std::any_of(selection.parameters.begin(), selection.parameters.end(),
-                                   [&](Index index) { return parameters.is_free(index); });
-  }
-  return selections;
+  return highest;
 }
 
 double magnitude_variance(const Settings& settings, const Supernova& supernova) {
+  if (supernova.host >= 0) return 0;
   const double z = supernova.redshift;
+  double redshift_error =
+      settings.velocity_dispersion.value_or(supernova.velocity_error) / kSpeedOfLight;
   // zHDERR usually includes the velocity error already.
-  const double redshift_error =
-      settings.velocity_dispersion
-          ? *settings.velocity_dispersion / kSpeedOfLight
-          : std::max(supernova.redshift_error, supernova.velocity_error / kSpeedOfLight);
+  if (has_uncertain_redshift(settings, supernova)) {
+    redshift_error = 0;
+  } else if (!settings.velocity_dispersion) {
+    redshift_error = std::max(redshift_error, supernova.redshift_error);
+  }
   return square(settings.lensing * z) +
          square(kMagnitudesPerLog * redshift_error * (1 + z) / (z * (1 + z / 2)));
 }
 
-Placement place(const Settings& settings, const DistanceExpansion& distances,
-                const Supernova& supernova) {
-  const double z = supernova.redshift;
-  return {DistanceExpansion::baseline(z, supernova.helio_redshift), distances.abscissa(z),
-          1.9 / (0.9 + std::pow(10, 0.95 * z)),
-          Blend::of(settings.redshift_nodes, z, supernova.survey),
-          magnitude_variance(settings, supernova)};
-}
-
 }  // namespace
 
-Blend Blend::of(const std::vector<double>& nodes, double redshift, int survey) {
-  if (nodes.empty()) return {survey, survey, 0};
+Blend Blend::of(const std::vector<double>& nodes, double redshift) {
   const auto above =
       static_cast<int>(std::upper_bound(nodes.begin(), nodes.end(), redshift) - nodes.begin());
   if (above == 0) return {0, 0, 0};
@@ -104,12 +79,18 @@ Blend Blend::of(const std::vector<double>& nodes, double redshift, int survey) {
   return {above - 1, above, (redshift - nodes[above - 1]) / (nodes[above] - nodes[above - 1])};
 }
 
-Model::Model(const Settings& settings, const Sample& sample, const Cosmology& cosmology,
+Model::Model(const Settings& chosen, const Sample& sample, const Cosmology& cosmology,
              Parameters& parameters)
-    : distances(cosmology, parameters, column_of(sample.objects, &Supernova::redshift).maxCoeff()),
-      population(Population::declare(settings.correlated, parameters)),
+    : settings(chosen),
+      groups(group_names(settings, sample)),
+      distances(cosmology, parameters, highest_redshift(settings, sample)),
+      population(settings, groups, parameters),
       absolute_magnitude(parameters.declare({{"MB"}, Prior::uniform(-21, -18), -19.3})),
-      mass_step(declare_mass_step(sample, parameters)) {
+      mass_step(declare_mass_step(settings.mass_step, sample, parameters)) {
+  for (const Survey& survey : sample.surveys) {
+    group_of.push_back(static_cast<int>(
+        std::find(groups.begin(), groups.end(), settings.group_of(survey.name)) - groups.begin()));
+  }
   if (settings.outliers) {
     outlier_fraction = parameters.declare({.name = {"outlier_fraction"},
                                            .prior = Prior::lognormal(std::log(0.02), 0.5),
@@ -117,21 +98,67 @@ Model::Model(const Settings& settings, const Sample& sample, const Cosmology& co
                                            .range = kUnitInterval,
                                            .believable_limit = 0.25});
   }
-  means = declare_means(settings, sample, parameters);
-  selections = declare_selections(settings, sample, parameters);
+  if (settings.classifier)
+    outlier_offset = parameters.declare({{"outlier_offset"}, Prior::normal(0, 1), 0.5});
+  selections = declare_selections(settings.selection, sample, parameters);
   for (const std::string& name : sample.systematics) {
+    const double sd =
+        sample.systematics_sd.size() > 0 ? sample.systematics_sd[std::ssize(systematics)] : 1;
     systematics.push_back(parameters.declare({.name = {"systematic", name},
-                                              .prior = Prior::normal(0, 1),
+                                              .prior = Prior::normal(0, sd),
                                               .typical = 0,
                                               .drawn_in_simulations = true}));
   }
-  straighten_dark_energy_ridge(cosmology, column_of(sample.objects, &Supernova::redshift).mean(),
+  if (sample.systematics_correlation.size() > 0)
+    couple_gaussians(systematics, sample.systematics_correlation, "the systematics' covariance",
+                     parameters);
+  for (const CalibratorHost& host : sample.hosts)
+    host_moduli.push_back(host_distance(host.name, parameters).value());
+  straighten_dark_energy_ridge(cosmology, column_of(sample.objects, &Site::model_redshift).mean(),
                                parameters);
 
-  placements.reserve(sample.objects.size());
-  for (const Supernova& supernova : sample.objects) {
-    placements.push_back(place(settings, distances, supernova));
+  for (const Parameter& parameter : parameters) {
+    fixed.push_back(parameter.prior.is_fixed() ? std::optional(parameter.prior.location())
+                                               : std::nullopt);
   }
+  placements.reserve(sample.objects.size());
+  for (const Supernova& supernova : sample.objects) placements.push_back(place(supernova));
+}
+
+Cohort Model::cohort_of(const Site& site) const {
+  const Blend blend = Blend::of(settings.redshift_nodes, site.model_redshift());
+  return {site.survey, blend.lower, blend.upper, has_uncertain_redshift(settings, site),
+          site.host >= 0};
+}
+
+Placement Model::place(const Supernova& supernova) const {
+  const double z = supernova.model_redshift();
+  const double h = supernova.high_mass;
+  const bool calibrator = supernova.host >= 0;
+  return {cohort_of(supernova),
+          {z, Blend::of(settings.redshift_nodes, z).upper_weight, h, h * step_evolution(z)},
+          calibrator ? 0 : DistanceExpansion::baseline(z, supernova.helio_redshift),
+          distances.abscissa(z),
+          magnitude_variance(settings, supernova)};
+}
+
+std::array<Formula, 2> Model::step_parts(const ValueOf& value) const {
+  if (!mass_step) return {};
+  const Formula local = value(mass_step->local);
+  const Formula constant = local * (mass_step->ratio ? value(*mass_step->ratio) : 1);
+  return {constant, local - constant};
+}
+
+double Model::step_evolution(double redshift) {
+  return 1.9 / (0.9 + std::exp(0.95 * std::numbers::ln10 * redshift));
+}
+
+Site Model::moved_in_redshift(const Site& site, double deviations) {
+  const double variance = std::log1p(square(site.redshift_error / site.redshift));
+  Site moved = site;
+  moved.redshift *= std::exp(std::sqrt(variance) * deviations - variance / 2);
+  moved.helio_redshift += moved.redshift - site.redshift;
+  return moved;
 }
 
 }  // namespace candlefit::supernovae

@@ -1,32 +1,47 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 
-#include "model/parameters.h"
+#include "numerics/formula.h"
+#include "probes/supernovae/component.h"
+#include "probes/supernovae/varying.h"
 
 namespace candlefit::supernovae {
 
-// The scatter of true (M, x1, c), and the slopes that turn M into mB.
+// A parameter as a formula, or its value as a constant one.
+using ValueOf = std::function<Formula(Index parameter)>;
+
+// The distribution of true (mB, x1, c) about MB + mu.
 struct Population {
+  // The second population of stretch: supernovae that decline fast.
+  struct Fast {
+    Index alpha, magnitude, mean, width;
+    Varying fraction;
+  };
+
+  Colour colour;
   Index alpha, beta;
-  std::array<Index, 3> sigma;
-  std::optional<std::array<Index, 3>> rho;  // (MB, x1), (MB, c), (x1, c)
+  Varying scatter, stretch_width, colour_width, stretch_mean, colour_mean;
+  Varying skew, dust_tau, dust_beta;
+  std::optional<Index> colour_share, stretch_share, smearing_growth;  // of the scatter
+  std::optional<std::array<Index, 3>> rho;                            // (MB, x1), (MB, c), (x1, c)
+  std::optional<Fast> fast;
+  Grid grid;  // of the corners at which anything differs
 
-  static Population declare(bool correlated, Parameters& parameters);
+  // `groups` are the names of the groups of surveys.
+  Population(const Settings& settings, const std::vector<std::string>& groups,
+             Parameters& parameters);
 
-  // A, which takes (M, x1, c) to (M - alpha x1 + beta c, x1, c).
-  [[nodiscard]] Matrix3 standardisation(const Vector& values) const;
   // False if the correlations contradict each other.
   [[nodiscard]] bool is_possible(const Vector& values) const;
-  // The covariance of true (mB, x1, c) at one redshift: A V A'.
-  [[nodiscard]] Matrix3 covariance(const Vector& values) const;
-  // Adds to `gradient` what a symmetric gradient with respect to covariance() implies.
-  void pull_back(const Vector& values, const Matrix3& covariance_gradient, Vector& gradient) const;
+  [[nodiscard]] Mixture<Formula> at(Corner corner, const ValueOf& value) const;
 
  private:
-  [[nodiscard]] Vector3 widths(const Vector& values) const;
-  [[nodiscard]] Matrix3 correlation(const Vector& values) const;
+  [[nodiscard]] Component<Formula> component(Corner corner, const Formula& slope,
+                                             const Formula& mean, const Formula& width,
+                                             const ValueOf& value) const;
 };
 
 }  // namespace candlefit::supernovae

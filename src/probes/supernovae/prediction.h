@@ -15,10 +15,28 @@ struct Gaussian3 {
   [[nodiscard]] Gaussian3 given(const Vector3& measured, const Matrix3& noise) const;
 };
 
+// A Component for one supernova: true values are `core` + E `tail`.
+struct Part {
+  double weight;
+  Gaussian3 core;
+  Vector3 tail;
+  Vector3 tripp;  // (1, alpha, -beta): a fit's standardised magnitude is its product with this
+
+  [[nodiscard]] Gaussian3 at(double depth) const {
+    return {core.mean + depth * tail, core.covariance};
+  }
+};
+
+template <class Item>
+using ForEachPart = boost::container::static_vector<Item, kMostComponents>;
+
 // What one set of parameter values says about one supernova, before it is measured.
 struct Prediction {
-  Gaussian3 ordinary, outlier;  // its true values, if it is the one or the other
-  Vector3 shift;                // J xi: reported + shift = true + noise
+  Colour colour;
+  ForEachPart<Part> ordinary;
+  Gaussian3 outlier;  // its true values, if it is one
+  double outlier_share;
+  Vector3 shift;  // J xi: reported + shift = true + noise
   Matrix3 noise;
   double distance_modulus;
 };
@@ -26,17 +44,22 @@ struct Prediction {
 // Works one supernova at a time, for simulations and for results after a fit.
 class Predictor {
  public:
-  // All three must outlive it.
-  Predictor(const Sample& sample, const Model& model, const Vector& values);
+  // Both must outlive it.
+  Predictor(const Model& model, const Vector& values);
 
-  [[nodiscard]] Prediction operator()(std::size_t object) const;
+  [[nodiscard]] Prediction operator()(const Supernova& supernova, const Placement& placement) const;
+  [[nodiscard]] double distance_modulus(const Site& site) const;
 
  private:
-  const Sample& sample_;
   const Model& model_;
   const Vector& values_;
   DistanceExpansion::State distances_;
-  Matrix3 standardisation_, covariance_;
+  std::vector<Mixture<double>> corners_;
+  std::array<double, 2> step_{};
 };
+
+// A supernova's selection magnitude is direction . (mB, x1, c) + its selection_offset.
+Vector3 selection_direction(const Supernova& supernova, const Model::Selection& selection,
+                            const Vector& values);
 
 }  // namespace candlefit::supernovae

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "base/input_error.h"
 #include "base/text.h"
 #include "io/table_reader.h"
+#include "probes/calibrators.h"
 #include "probes/grouping.h"
 #include "probes/supernovae/measurements.h"
+#include "probes/supernovae/refits.h"
 #include "probes/supernovae/systematics_table.h"
 
 namespace candlefit::supernovae {
@@ -17,16 +20,40 @@ namespace {
 // The usable rows of one supernova.
 using Repeats = std::vector<Row*>;
 
-void drop_nearby(std::vector<Row>& rows, double min_redshift) {
+void mark_calibrators(const DataPath& file, std::vector<Row>& rows, Sample& sample) {
+  const Calibrators calibrators = Calibrators::read(file);
+  sample.provenance.inputs.push_back(calibrators.input);
+  std::map<std::string, int> hosts;
+  std::set<std::string> seen;
   for (Row& row : rows) {
-    const double redshift = row.supernova.redshift;
-    if (!row.drop_reason.empty()) continue;
-    if (redshift < min_redshift) {
-      row.drop_reason = fmt::format("zHD is below min_redshift = {}", min_redshift);
-    } else if (redshift <= 0) {
-      row.drop_reason = "zHD is not positive";
-    }
+    const Calibrator* found = calibrators.find(row.id);
+    if (found == nullptr) found = calibrators.find(row.supernova.name);
+    if (found == nullptr) continue;
+    const auto [entry, is_new] = hosts.try_emplace(found->host, sample.hosts.size());
+    if (is_new) sample.hosts.push_back({found->host, found->line});
+    row.supernova.host = entry->second;
+    if (found->object != found->name) row.supernova.name = found->object;
+    seen.insert(found->object);
   }
+  if (seen.empty()) throw InputError("{} names no supernova of the table", file.file.string());
+  std::vector<std::string> absent;
+  for (const Calibrator& row : calibrators.rows) {
+    if (!seen.contains(row.object)) absent.push_back(row.name);
+  }
+  if (!absent.empty())
+    sample.provenance.notes.push_back("no table has the calibrators " + short_list(absent, 10));
+}
+
+// Why the settings leave this supernova out, or nothing.
+std::string exclusion(const Supernova& supernova, const Settings& settings) {
+  if (supernova.host < 0 && supernova.redshift < settings.min_redshift)
+    return fmt::format("zHD is below min_redshift = {}", settings.min_redshift);
+  if (supernova.host < 0 && supernova.redshift <= 0) return "zHD is not positive";
+  if (!settings.selection.stretch_range.contains(supernova.fit[1]))
+    return "x1 is outside stretch_range";
+  if (!settings.selection.colour_range.contains(supernova.fit[2]))
+    return "c is outside colour_range";
+  return {};
 }
 
 // Independent fits never agree this well in all three values.
@@ -49,7 +76,8 @@ std::vector<Repeats> group_repeats(std::vector<Row>& rows, std::vector<std::stri
     auto [entry, end] = by_name.equal_range(row.supernova.name);
     for (; entry != end && row.drop_reason.empty(); ++entry) {
       const auto& [other, its_group] = entry->second;
-      const double difference = std::abs(other->supernova.redshift - row.supernova.redshift);
+      const double difference =
+          std::abs(other->supernova.model_redshift() - row.supernova.model_redshift());
       if (difference > kNearRedshift) continue;
       has_namesake = true;
       if (difference == 0) group = its_group;
@@ -123,7 +151,9 @@ void merge_rows(std::vector<Repeats>& groups, Sample& sample) {
     sample.objects.push_back(fits.size() == 1 ? std::move(fits[0]) : combine_fits(fits));
     sample.provenance.merged += group.size() - 1;
 
-    const auto [entry, is_new] = survey_index.try_emplace(group[0]->survey, sample.surveys.size());
+    const auto [entry, is_new] = survey_index.try_emplace(
+        sample.objects.back().host < 0 ? group[0]->survey : kCalibratorSurvey,
+        sample.surveys.size());
     if (is_new) sample.surveys.push_back({entry->first});
     sample.objects.back().survey = entry->second;
   }
@@ -141,9 +171,18 @@ void note_uniform_hosts(Sample& sample) {
   }
 }
 
+void note_rough_redshifts(Sample& sample) {
+  const auto rough = std::count_if(sample.objects.begin(), sample.objects.end(), [](const Site& s) {
+    return s.host < 0 && s.redshift_error > std::max(kSureRedshiftError, 0.05 * s.redshift);
+  });
+  if (rough == 0) return;
+  sample.provenance.notes.push_back(fmt::format(
+      "{} redshifts have errors above 5%; uncertain_redshifts = true treats them in full", rough));
+}
+
 void read_depths(const Settings& settings, Sample& sample) {
   enum : std::uint8_t { kName, kCut, kWidth };
-  const std::filesystem::path& file = settings.depths->file;
+  const std::filesystem::path& file = settings.selection.depths->file;
   TableReader table(file, {{{"SURVEY", "IDSURVEY"}, true}, {{"CUT"}, true}, {{"WIDTH"}, true}});
   std::map<std::string, Depth> depths;
   while (table.next()) {
@@ -157,7 +196,7 @@ void read_depths(const Settings& settings, Sample& sample) {
   for (Survey& survey : sample.surveys) {
     if (const auto entry = depths.find(survey.name); entry != depths.end()) {
       survey.depth = entry->second;
-    } else if (settings.curve_of(survey.name) != Curve::none) {
+    } else if (settings.selection.curve_of(survey.name) != Curve::none) {
       throw InputError("{} has no row for the survey '{}'", file.string(), survey.name);
     }
   }
@@ -173,10 +212,13 @@ Sample read_sample(const Settings& settings) {
   for (const DataPath& table : settings.tables) {
     std::string survey = settings.tables.size() == 1 ? "all" : table.file.stem().string();
     if (const int uses = ++stems[survey]; uses > 1) survey += fmt::format("_{}", uses);
-    read_light_curves(table.file, survey, rows, provenance.notes);
+    read_light_curves(table.file, survey, settings.classifier, rows, provenance.notes);
     provenance.inputs.push_back(fingerprint(table.file));
   }
-  drop_nearby(rows, settings.min_redshift);
+  if (settings.calibrators) mark_calibrators(*settings.calibrators, rows, sample);
+  for (Row& row : rows) {
+    if (row.drop_reason.empty()) row.drop_reason = exclusion(row.supernova, settings);
+  }
   std::vector<Repeats> groups = group_repeats(rows, provenance.notes);
 
   provenance.read = rows.size();
@@ -189,17 +231,50 @@ Sample read_sample(const Settings& settings) {
     sample.systematics = read_systematics(settings.systematics->file, rows);
     provenance.inputs.push_back(fingerprint(settings.systematics->file));
   }
+  for (const Refit& refit : settings.refits) add_refit(refit, rows, sample);
+  if (settings.systematics_covariance)
+    read_systematics_covariance(settings.systematics_covariance->file, sample);
   note_aliases(groups, provenance.notes);
   repair_rows(rows, provenance);
   merge_rows(groups, sample);
   refuse_case_variants(names_of(sample.surveys),
                        settings.tables[0].file.string() + ", column SURVEY");
-  note_uniform_hosts(sample);
-  if (settings.depths) {
+  if (settings.mass_step == MassStep::evolving) note_uniform_hosts(sample);
+  if (!settings.uncertain_redshifts) note_rough_redshifts(sample);
+  if (settings.selection.depths) {
     read_depths(settings, sample);
-    provenance.inputs.push_back(fingerprint(settings.depths->file));
+    provenance.inputs.push_back(fingerprint(settings.selection.depths->file));
   }
   return sample;
+}
+
+void drop_unplaced_calibrators(const Settings& settings, Sample& sample, Parameters& parameters) {
+  if (sample.hosts.empty()) return;
+  std::vector<CalibratorHost> hosts;
+  std::vector<Supernova> kept;
+  for (Supernova& supernova : sample.objects) {
+    if (supernova.host >= 0) {
+      const CalibratorHost& host = sample.hosts[supernova.host];
+      if (!host_distance(host.name, parameters)) {
+        sample.provenance.dropped.push_back({supernova.name, settings.calibrators->file.string(),
+                                             host.line, unplaced_host_reason(host.name)});
+        --sample.provenance.used;
+        continue;
+      }
+      const auto same = [&](const CalibratorHost& other) { return other.name == host.name; };
+      supernova.host =
+          static_cast<int>(std::find_if(hosts.begin(), hosts.end(), same) - hosts.begin());
+      if (supernova.host == std::ssize(hosts)) hosts.push_back(host);
+    }
+    kept.push_back(std::move(supernova));
+  }
+  if (hosts.empty()) {
+    throw InputError("{}: no calibrator can be used; for one, {}",
+                     settings.calibrators->file.string(),
+                     unplaced_host_reason(sample.hosts[0].name));
+  }
+  sample.objects = std::move(kept);
+  sample.hosts = std::move(hosts);
 }
 
 }  // namespace candlefit::supernovae

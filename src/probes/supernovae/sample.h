@@ -11,6 +11,9 @@
 namespace candlefit::supernovae {
 
 inline constexpr double kDefaultVelocityError = 250;  // km/s
+// No peculiar velocity gives a larger zHDERR.
+inline constexpr double kSureRedshiftError = 0.003;
+inline constexpr const char* kCalibratorSurvey = "calibrators";
 inline constexpr std::array<const char*, 3> kFitNames = {"mB", "x1", "c"};
 
 // What one standard deviation of one systematic adds to (mB, x1, c).
@@ -19,16 +22,25 @@ struct Shift {
   Vector3 size;
 };
 
-struct Supernova {
-  std::string name;
+// Where a supernova is.
+struct Site {
   int survey = 0;
+  int host = -1;        // a calibrator's, among the sample's hosts
   double redshift = 0;  // zHD
   double helio_redshift = 0;
   double redshift_error = 0;
+  double high_mass = 0.5;  // probability that the host is massive
+
+  // Nothing about a calibrator depends on its redshift.
+  [[nodiscard]] double model_redshift() const { return host < 0 ? redshift : 0; }
+};
+
+struct Supernova : Site {
+  std::string name;
   double velocity_error = kDefaultVelocityError;  // km/s
   Vector3 fit = Vector3::Zero();                  // (mB, x1, c)
   Matrix3 covariance = Matrix3::Identity();       // of the fit alone: no velocity or lensing
-  double high_mass = 0.5;                         // probability that the host is massive
+  double type_ia = 1;                             // a classifier's probability
   double selection_offset = 0;
   double selection_colour = 0;
   std::vector<Shift> shifts;
@@ -49,11 +61,19 @@ struct Survey {
   std::optional<Depth> depth{};
 };
 
-// Every survey and every systematic has at least one supernova.
+struct CalibratorHost {
+  std::string name;
+  int line;  // in the table of calibrators
+};
+
+// Every survey has at least one supernova.
 struct Sample {
   std::vector<Supernova> objects;
   std::vector<Survey> surveys;
   std::vector<std::string> systematics;
+  Vector systematics_sd;  // these two are empty unless a covariance was given
+  Matrix systematics_correlation;
+  std::vector<CalibratorHost> hosts;
   Provenance provenance;
 };
 

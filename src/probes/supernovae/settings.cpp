@@ -1,39 +1,20 @@
 #include "probes/supernovae/settings.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
-#include "io/unicode.h"
+#include "io/setting_lists.h"
+#include "probes/supernovae/sample.h"
 
 namespace candlefit::supernovae {
 namespace {
 
-constexpr std::string_view kOtherSurveys = "*";
-constexpr std::array<std::string_view, 1> kColours = {"normal"};
-constexpr std::array<std::string_view, 1> kNormalisations = {"per_object"};
-
-void read_selection(const Setting& section, Settings& settings) {
-  section.allow_only({"curve", "depths", "normalisation"});
-  if (const auto curve = section.find("curve")) {
-    for (const Setting& entry : curve->is_table() ? curve->entries() : std::vector{*curve}) {
-      const auto choice = entry.choice<Curve>(kCurveNames);
-      if (curve->is_table() && entry.key() != kOtherSurveys) {
-        settings.survey_curves.insert({entry.key(), {choice, entry.place()}});
-      } else {
-        settings.curve = choice;
-      }
-    }
-  }
-  if (const auto key = section.find("normalisation")) key->require_one_of(kNormalisations);
-  if (const auto depths = section.find("depths")) {
-    if (settings.curve == Curve::none && settings.survey_curves.empty()) {
-      depths->fail("depths cannot apply with curve = \"none\"");
-    }
-    settings.depths = depths->existing_file();
-  }
-}
+constexpr std::array<std::string_view, 3> kColours = {"normal", "skew_normal", "dust"};
+constexpr std::array<std::string_view, 2> kStretches = {"normal", "two_populations"};
+constexpr std::array<std::string_view, 3> kMassSteps = {"evolving", "constant", "none"};
+constexpr std::array<std::string_view, 3> kScattered = {"mB", "x1", "c"};
+constexpr std::array<std::string_view, 3> kVariations = {"survey", "redshift", "host"};
 
 std::vector<double> read_nodes(const Setting& key) {
   std::vector<double> nodes;
@@ -44,67 +25,226 @@ std::vector<double> read_nodes(const Setting& key) {
   return nodes;
 }
 
-std::string curve_literal(Curve curve) {
-  return string_literal(kCurveNames[static_cast<std::size_t>(curve)]);
+std::vector<NamedList> read_lists(const Setting& section) {
+  std::vector<NamedList> lists;
+  std::set<std::string> seen;
+  for (const Setting& entry : section.entries()) {
+    NamedList& list = lists.emplace_back(NamedList{entry.key(), {}, entry.place()});
+    for (const Setting& item : entry.items()) {
+      if (!seen.insert(list.members.emplace_back(item.label())).second)
+        item.fail(fmt::format("'{}' is listed twice", item.label()));
+    }
+    if (list.members.empty()) entry.fail(fmt::format("{} lists nothing", list.name));
+  }
+  return lists;
+}
+
+std::string lists_section(std::string_view key, const std::vector<NamedList>& lists) {
+  std::string text = lists.empty() ? "" : fmt::format("\n[supernovae.{}]\n", key);
+  for (const NamedList& list : lists) {
+    text += fmt::format("{} = {}\n", string_literal(list.name),
+                        list_literal(list.members, string_literal));
+  }
+  return text;
+}
+
+Refit read_refit(const Setting& item) {
+  if (item.is_table()) item.allow_only({"table", "name", "scale"});
+  Refit refit{{}, (item.is_table() ? item.get("table") : item).existing_file(), 1};
+  refit.name = refit.table.file.filename().string();
+  refit.name = refit.name.substr(0, refit.name.find('.', 1));
+  if (!item.is_table()) return refit;
+  if (const auto key = item.find("name")) refit.name = key->label();
+  if (const auto key = item.find("scale")) refit.scale = key->number();
+  return refit;
+}
+
+void read_data(const Setting& section, Settings& settings) {
+  if (const auto key = section.find("table")) {
+    for (const Setting& item : key->items()) settings.tables.push_back(item.existing_file());
+  }
+  if (const auto key = section.find("calibrators")) settings.calibrators = key->existing_file();
+  if (const auto key = section.find("min_redshift")) settings.min_redshift = key->non_negative();
+  if (const auto key = section.find("velocity_dispersion"); key && !key->says("table")) {
+    settings.velocity_dispersion = key->non_negative();
+  }
+  if (const auto key = section.find("lensing")) settings.lensing = key->non_negative();
+  if (const auto key = section.find("uncertain_redshifts"))
+    settings.uncertain_redshifts = key->flag();
+  if (const auto key = section.find("outliers")) settings.outliers = key->flag();
+  if (const auto key = section.find("classifier")) settings.classifier = key->text();
+}
+
+void read_systematic_keys(const Setting& section, Settings& settings) {
+  if (const auto key = section.find("systematics")) settings.systematics = key->existing_file();
+  if (const auto key = section.find("fitopts")) {
+    for (const Setting& item : key->items()) settings.refits.push_back(read_refit(item));
+  }
+  if (const auto key = section.find("systematics_covariance"))
+    settings.systematics_covariance = key->existing_file();
+  if (const auto key = section.find("budget")) settings.budget = read_lists(*key);
+  if (settings.systematics_covariance && !settings.systematics && settings.refits.empty())
+    section.get("systematics_covariance").fail("this cannot apply without systematics or fitopts");
+}
+
+void read_shapes(const Setting& section, Settings& settings) {
+  if (const auto key = section.find("colour")) settings.colour = key->choice<Colour>(kColours);
+  if (const auto key = section.find("stretch")) settings.stretch = key->choice<Stretch>(kStretches);
+  if (const auto key = section.find("mass_step"))
+    settings.mass_step = key->choice<MassStep>(kMassSteps);
+  if (const auto key = section.find("correlated")) settings.correlated = key->flag();
+  if (const auto key = section.find("scatter_in")) {
+    const std::array<bool, 3> chosen = read_subset(*key, kScattered);
+    if (!chosen[0]) key->fail("scatter_in must list \"mB\"");
+    settings.scatter_in_stretch = chosen[1];
+    settings.scatter_in_colour = chosen[2];
+  }
+  if (const auto key = section.find("smearing_grows")) {
+    settings.smearing_grows = key->flag();
+    if (settings.smearing_grows && !settings.scatter_in_colour)
+      key->fail("smearing_grows cannot apply unless scatter_in lists \"c\"");
+  }
+}
+
+void read_variations(const Setting& section, Settings& settings) {
+  if (const auto key = section.find("redshift_nodes")) settings.redshift_nodes = read_nodes(*key);
+  if (const auto key = section.find("groups")) settings.groups = read_lists(*key);
+  const auto vary = section.find("vary");
+  for (const Setting& entry : vary ? vary->entries() : std::vector<Setting>{}) {
+    require_known(entry.key(), settings.variable_parameters(), "parameter that may vary",
+                  entry.place());
+    const auto [survey, redshift, host] = read_subset(entry, kVariations);
+    if (redshift && settings.redshift_nodes.empty())
+      entry.fail("nothing can vary with redshift without redshift_nodes");
+    settings.variations[entry.key()] = {survey, redshift, host};
+  }
+  if (!settings.redshift_nodes.empty() && !settings.any_variation().redshift)
+    section.get("redshift_nodes").fail("this cannot apply, since nothing varies with redshift");
+}
+
+std::string refit_literal(const Refit& refit) {
+  return fmt::format("\n  {{ name = {}, table = {}, scale = {} }}", string_literal(refit.name),
+                     path_literal(refit.table), refit.scale);
 }
 
 }  // namespace
 
 Settings Settings::read(const Setting& section) {
-  section.allow_only({"table", "systematics", "redshift_nodes", "min_redshift", "correlated",
-                      "colour", "outliers", "velocity_dispersion", "lensing", "selection"});
+  section.allow_only({"table",
+                      "calibrators",
+                      "min_redshift",
+                      "velocity_dispersion",
+                      "lensing",
+                      "uncertain_redshifts",
+                      "outliers",
+                      "classifier",
+                      "systematics",
+                      "fitopts",
+                      "systematics_covariance",
+                      "budget",
+                      "colour",
+                      "stretch",
+                      "mass_step",
+                      "correlated",
+                      "scatter_in",
+                      "smearing_grows",
+                      "redshift_nodes",
+                      "groups",
+                      "vary",
+                      "selection"});
   Settings settings;
-  if (const auto key = section.find("table")) {
-    for (const Setting& item : key->items()) settings.tables.push_back(item.existing_file());
+  read_data(section, settings);
+  read_systematic_keys(section, settings);
+  read_shapes(section, settings);
+  read_variations(section, settings);
+  if (const auto key = section.find("selection"))
+    settings.selection = SelectionSettings::read(*key);
+  if (settings.calibrators) {
+    settings.selection.survey_curves.insert(
+        {kCalibratorSurvey, {Curve::none, section.get("calibrators").place()}});
   }
-  if (const auto key = section.find("systematics")) settings.systematics = key->existing_file();
-  if (const auto key = section.find("redshift_nodes")) settings.redshift_nodes = read_nodes(*key);
-  if (const auto key = section.find("min_redshift")) settings.min_redshift = key->non_negative();
-  if (const auto key = section.find("correlated")) settings.correlated = key->flag();
-  if (const auto key = section.find("colour")) key->require_one_of(kColours);
-  if (const auto key = section.find("outliers")) settings.outliers = key->flag();
-  if (const auto key = section.find("velocity_dispersion"); key && !key->says("table")) {
-    settings.velocity_dispersion = key->non_negative();
-  }
-  if (const auto key = section.find("lensing")) settings.lensing = key->non_negative();
-  if (const auto key = section.find("selection")) read_selection(*key, settings);
-  if (settings.tables.empty() && (settings.systematics || settings.depths)) {
-    section.fail("systematics and depths cannot apply without the key 'table'");
+  if (settings.tables.empty() && (settings.systematics || settings.selection.depths ||
+                                  settings.calibrators || !settings.refits.empty())) {
+    section.fail(
+        "systematics, fitopts, depths and calibrators cannot apply without the key 'table'");
   }
   return settings;
 }
 
 void Settings::check_names(const std::vector<std::string>& surveys) const {
-  for (const auto& [name, choice] : survey_curves)
+  for (const auto& [name, choice] : selection.survey_curves)
     require_known(name, surveys, "survey", choice.place);
+  for (const NamedList& group : groups) {
+    for (const std::string& name : group.members)
+      require_known(name, surveys, "survey", group.place);
+    if (std::count(surveys.begin(), surveys.end(), group.name) >
+        std::count(group.members.begin(), group.members.end(), group.name)) {
+      throw InputError("{}: '{}' is also the name of a survey outside this group", group.place,
+                       group.name);
+    }
+  }
+}
+
+std::string Settings::group_of(const std::string& survey) const {
+  for (const NamedList& group : groups) {
+    if (std::count(group.members.begin(), group.members.end(), survey) > 0) return group.name;
+  }
+  return survey;
+}
+
+std::vector<std::string> Settings::variable_parameters() const {
+  std::vector<std::string> names = {scatter_name(), "mean_x1", "sigma_x1", "mean_c", "sigma_c"};
+  if (colour == Colour::skew_normal) names.emplace_back("skew_c");
+  if (colour == Colour::dust) names.insert(names.end(), {"dust_tau", "dust_beta"});
+  if (stretch == Stretch::two_populations) names.emplace_back("fast_fraction");
+  return names;
+}
+
+Variation Settings::variation_of(const std::string& parameter) const {
+  if (const auto chosen = variations.find(parameter); chosen != variations.end())
+    return chosen->second;
+  const bool follows_the_sample =
+      parameter == "mean_c" ||
+      parameter == (stretch == Stretch::two_populations ? "fast_fraction" : "mean_x1");
+  if (!follows_the_sample) return {};
+  return {.survey = redshift_nodes.empty(), .redshift = !redshift_nodes.empty()};
+}
+
+Variation Settings::any_variation() const {
+  Variation any;
+  for (const std::string& name : variable_parameters()) {
+    const auto [survey, redshift, host] = variation_of(name);
+    any = {any.survey || survey, any.redshift || redshift, any.host || host};
+  }
+  return any;
 }
 
 std::string Settings::to_toml() const {
-  std::vector<std::string> files;
-  files.reserve(tables.size());
-  for (const DataPath& table : tables) files.push_back(string_literal(table.spelling));
-  std::string text = "[supernovae]\n";
-  text += files.size() == 1 ? fmt::format("table = {}\n", files[0])
-                            : fmt::format("table = [{}]\n", fmt::join(files, ", "));
-  if (systematics) text += fmt::format("systematics = {}\n", string_literal(systematics->spelling));
+  std::string text = fmt::format(
+      "[supernovae]\ntable = {}\n",
+      tables.size() == 1 ? path_literal(tables[0]) : list_literal(tables, path_literal));
+  text += path_line("calibrators", calibrators) + path_line("systematics", systematics) +
+          path_line("systematics_covariance", systematics_covariance);
+  if (!refits.empty()) text += fmt::format("fitopts = {}\n", list_literal(refits, refit_literal));
+  if (classifier) text += fmt::format("classifier = {}\n", string_literal(*classifier));
   text += fmt::format(
-      "redshift_nodes = [{}]\nmin_redshift = {}\ncorrelated = {}\ncolour = \"{}\"\n"
-      "outliers = {}\nvelocity_dispersion = {}\nlensing = {}\n",
-      fmt::join(redshift_nodes, ", "), min_redshift, correlated, kColours[0], outliers,
-      velocity_dispersion ? fmt::to_string(*velocity_dispersion) : "\"table\"", lensing);
-
-  std::string curves = curve_literal(curve);
-  if (!survey_curves.empty()) {
-    curves = fmt::format("{{ \"{}\" = {}", kOtherSurveys, curves);
-    for (const auto& [survey, choice] : survey_curves) {
-      curves += fmt::format(", {} = {}", string_literal(survey), curve_literal(choice.curve));
-    }
-    curves += " }";
+      "min_redshift = {}\nvelocity_dispersion = {}\nlensing = {}\nuncertain_redshifts = {}\n"
+      "outliers = {}\n",
+      min_redshift, velocity_dispersion ? fmt::to_string(*velocity_dispersion) : "\"table\"",
+      lensing, uncertain_redshifts, outliers);
+  text += fmt::format(
+      "colour = {}\nstretch = {}\nmass_step = {}\ncorrelated = {}\nscatter_in = {}\n"
+      "smearing_grows = {}\nredshift_nodes = [{}]\n\n[supernovae.vary]\n",
+      choice_literal(colour, kColours), choice_literal(stretch, kStretches),
+      choice_literal(mass_step, kMassSteps), correlated,
+      subset_literal({true, scatter_in_stretch, scatter_in_colour}, kScattered), smearing_grows,
+      fmt::join(redshift_nodes, ", "));
+  for (const std::string& name : variable_parameters()) {
+    const auto [survey, redshift, host] = variation_of(name);
+    text += fmt::format("{} = {}\n", name, subset_literal({survey, redshift, host}, kVariations));
   }
-  text += fmt::format("\n[supernovae.selection]\ncurve = {}\nnormalisation = \"{}\"\n", curves,
-                      kNormalisations[0]);
-  if (depths) text += fmt::format("depths = {}\n", string_literal(depths->spelling));
-  return text;
+  return text + lists_section("groups", groups) + lists_section("budget", budget) +
+         selection.to_toml();
 }
 
 }  // namespace candlefit::supernovae

@@ -1,74 +1,177 @@
 #include "probes/supernovae/simulator.h"
 
-#include "probes/supernovae/prediction.h"
+#include "base/input_error.h"
+#include "numerics/normal.h"
+#include "probes/supernovae/explanation.h"
 
 namespace candlefit::supernovae {
 namespace {
 
-// A draw of y from N(mean, variance) S(y). Rejection would never end where a survey finds almost
-// nothing, so this conditions on the event instead.
-double draw_found_magnitude(double mean, double variance, const Model::Selection& selection,
-                            const Vector& values, Random& random) {
-  const double cut = values[selection.parameters[0]];
-  const double width = values[selection.parameters[1]];
-  double slope = -1 / width;
-  if (selection.curve == Curve::skew_normal) {
-    const double gain = variance / (variance + square(width));  // of the curve's Gaussian factor
-    mean += gain * (cut - mean);
+constexpr int kMostAttempts = 1'000'000;
+
+// A survey's curve, at one set of values, for a selection magnitude y ~ N(mean, variance).
+class CurveAt {
+ public:
+  CurveAt(const Model::Selection& selection, const Vector& values) : curve_(selection.curve) {
+    if (curve_ == Curve::none) return;
+    cut_ = values[selection.parameters[0]];
+    width_ = values[selection.parameters[1]];
+    slope_ = (curve_ == Curve::cdf ? -1 : values[selection.parameters[2]]) / width_;
+  }
+
+  // ln w, less a constant. With a tail it is a bound on that for every mean + E tail, E >= 0.
+  [[nodiscard]] double log_share(double mean, double variance, double tail = 0) const {
+    if (curve_ == Curve::none) return 0;
+    double sum = 0;
+    if (curve_ == Curve::skew_normal) {
+      const double omega2 = variance + square(width_);
+      sum =
+          -0.5 * (std::log(omega2) + (tail * (cut_ - mean) > 0 ? 0 : square(cut_ - mean) / omega2));
+    }
+    narrow(mean, variance);
+    return tail * slope_ > 0 ? sum
+                             : sum + normal_log_cdf(slope_ * (mean - cut_) / spread(variance));
+  }
+
+  // A draw from N(mean, variance) S(y). Rejection would never end where a survey finds almost
+  // nothing, so this conditions on the event instead.
+  double draw(double mean, double variance, Random& random) const {
+    narrow(mean, variance);
+    const double excess = random.normal_above(slope_ * (cut_ - mean) / spread(variance));
+    return mean +
+           (slope_ * variance * excess + std::sqrt(variance) * random.normal()) / spread(variance);
+  }
+
+ private:
+  // By a skew curve's Gaussian factor.
+  void narrow(double& mean, double& variance) const {
+    if (curve_ != Curve::skew_normal) return;
+    const double gain = variance / (variance + square(width_));
+    mean += gain * (cut_ - mean);
     variance *= 1 - gain;
-    slope = values[selection.parameters[2]] / width;
   }
   // Phi(slope (y - cut)) is the chance that slope (y - cut) + N(0, 1) is positive.
-  const double spread = std::sqrt(1 + square(slope) * variance);
-  const double excess = random.normal_above(slope * (cut - mean) / spread);
-  return mean + (slope * variance * excess + std::sqrt(variance) * random.normal()) / spread;
-}
+  [[nodiscard]] double spread(double variance) const {
+    return std::sqrt(1 + square(slope_) * variance);
+  }
+
+  Curve curve_;
+  double cut_ = 0, width_ = 1, slope_ = 0;
+};
+
+// Draws the reported values of an ordinary supernova that was found, before any cuts.
+class Finder {
+ public:
+  Finder(const Supernova& supernova, const Prediction& p, const Model::Selection& selection,
+         const Vector& values)
+      : p_(p),
+        selected_(selection.curve != Curve::none),
+        curve_(selection, values),
+        direction_(selection_direction(supernova, selection, values)),
+        offset_(supernova.selection_offset - direction_.dot(p.shift)),
+        choices_(p.ordinary.size()) {
+    if (is_gaussian()) return;
+    double largest = -kInfinity;
+    for (std::size_t k = 0; k < choices_.size(); ++k) {
+      const Part& part = p.ordinary[k];
+      largest =
+          std::max(largest, choices_[k].bound = log_share(part.core, direction_.dot(part.tail)));
+    }
+    double total = 0;
+    for (std::size_t k = 0; k < choices_.size(); ++k)
+      total += choices_[k].weight = p.ordinary[k].weight * std::exp(choices_[k].bound - largest);
+    for (Choice& choice : choices_) choice.weight /= total;
+  }
+
+  // Nothing if the part and the depth that it proposed were rejected.
+  std::optional<Vector3> attempt(Random& random) const {
+    const std::size_t k = random.choose(choices_, &Choice::weight);
+    Gaussian3 all = p_.ordinary[k].at(draw_depth(p_.colour, random));
+    if (!is_gaussian() && std::log(random.uniform()) > log_share(all, 0) - choices_[k].bound)
+      return std::nullopt;
+    all.covariance += p_.noise;
+    Vector3 measured = all.draw(random);
+    if (selected_) {
+      // Selection sees y alone, so move the draw along its regression on y.
+      const double variance = direction_.dot(all.covariance * direction_);
+      const double found = curve_.draw(direction_.dot(all.mean) + offset_, variance, random);
+      measured +=
+          all.covariance * direction_ * (found - offset_ - direction_.dot(measured)) / variance;
+    }
+    return measured - p_.shift;
+  }
+
+ private:
+  struct Choice {
+    double weight = 1, bound = 0;
+  };
+
+  [[nodiscard]] bool is_gaussian() const {
+    return p_.colour == Colour::normal && choices_.size() == 1;
+  }
+  [[nodiscard]] double log_share(const Gaussian3& truth, double tail) const {
+    return curve_.log_share(direction_.dot(truth.mean) + offset_,
+                            direction_.dot((truth.covariance + p_.noise) * direction_), tail);
+  }
+
+  const Prediction& p_;
+  bool selected_;
+  CurveAt curve_;
+  Vector3 direction_;
+  double offset_;
+  ForEachPart<Choice> choices_;
+};
 
 // Leaves the true values unset.
 SimulatedSupernova find_one(const Supernova& supernova, const Prediction& p, const Model& model,
                             const Vector& values, Random& random) {
-  const bool outlier =
-      random.uniform() < (model.outlier_fraction ? values[*model.outlier_fraction] : 0);
-  const Gaussian3& population = outlier ? p.outlier : p.ordinary;
-  const Gaussian3 all{population.mean - p.shift, population.covariance + p.noise};
-  Vector3 reported = all.draw(random);
-
-  const Model::Selection& selection = model.selections[supernova.survey];
-  if (!outlier && selection.curve != Curve::none) {
-    // Selection sees y alone, so move the draw along its regression on y.
-    const Vector3 g = supernova.selection_direction();
-    const double variance = g.dot(all.covariance * g);
-    const double found = draw_found_magnitude(g.dot(all.mean) + supernova.selection_offset,
-                                              variance, selection, values, random);
-    reported +=
-        all.covariance * g * (found - supernova.selection_offset - g.dot(reported)) / variance;
+  const bool outlier = random.uniform() < p.outlier_share;
+  const Finder finder(supernova, p, model.selections[supernova.survey], values);
+  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+    const std::optional<Vector3> reported =
+        outlier ? draw_reported_outlier(p, random) : finder.attempt(random);
+    if (reported && model.settings.selection.passes_cuts(*reported))
+      return {*reported, Vector3::Zero(), outlier};
   }
-  return {reported, Vector3::Zero(), outlier};
+  throw InputError("under these values almost nothing like {} would be found and pass the cuts",
+                   supernova.name);
 }
 
 }  // namespace
 
+double draw_depth(Colour colour, Random& random) {
+  if (colour == Colour::normal) return 0;
+  return colour == Colour::dust ? -std::log(random.uniform()) : std::abs(random.normal());
+}
+
+Vector3 draw_reported_outlier(const Prediction& p, Random& random) {
+  return Gaussian3{p.outlier.mean - p.shift, p.outlier.covariance + p.noise}.draw(random);
+}
+
 std::vector<SimulatedSupernova> simulate_supernovae(const Sample& sample, const Model& model,
                                                     const Vector& values, Random& random) {
-  const Predictor predict(sample, model, values);
+  const Predictor predict(model, values);
   std::vector<SimulatedSupernova> simulated;
   simulated.reserve(sample.objects.size());
   for (std::size_t i = 0; i < sample.objects.size(); ++i) {
-    const Prediction p = predict(i);
+    const Prediction p = predict(sample.objects[i], model.placements[i]);
     SimulatedSupernova& found =
         simulated.emplace_back(find_one(sample.objects[i], p, model, values, random));
-    const Gaussian3& population = found.outlier ? p.outlier : p.ordinary;
-    found.truth = population.given(found.reported + p.shift, p.noise).draw(random);
+    const Vector3 measured = found.reported + p.shift;
+    found.truth = found.outlier ? p.outlier.given(measured, p.noise).draw(random)
+                                : Explanation(p, measured, p.noise).draw(random);
   }
   return simulated;
 }
 
 Matrix replicate_fits(const Sample& sample, const Model& model, const Vector& values,
                       Random& random) {
-  const Predictor predict(sample, model, values);
+  const Predictor predict(model, values);
   Matrix fits(sample.objects.size(), 3);
   for (Index i = 0; i < fits.rows(); ++i) {
-    fits.row(i) = find_one(sample.objects[i], predict(i), model, values, random).reported;
+    const Supernova& supernova = sample.objects[i];
+    const Prediction p = predict(supernova, model.placements[i]);
+    fits.row(i) = find_one(supernova, p, model, values, random).reported;
   }
   return fits;
 }

@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "numerics/random.h"
-#include "probes/supernovae/model.h"
+#include "probes/supernovae/prediction.h"
 
 namespace candlefit::supernovae {
 
@@ -11,6 +10,10 @@ struct SimulatedSupernova {
   Vector3 reported, truth;  // (mB, x1, c)
   bool outlier;
 };
+
+// A draw of E, how far into its tail a supernova is.
+double draw_depth(Colour colour, Random& random);
+Vector3 draw_reported_outlier(const Prediction& prediction, Random& random);
 
 // For each supernova of the sample, one that its survey found at the same redshift, in a like
 // host and with the same errors: an exact draw from the density that the likelihood evaluates.

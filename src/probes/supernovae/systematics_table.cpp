@@ -2,10 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <Eigen/Cholesky>
 #include <algorithm>
 #include <unordered_map>
 
 #include "base/input_error.h"
+#include "base/text.h"
+#include "io/input_file.h"
+#include "io/matrix_file.h"
 #include "io/table_reader.h"
 
 namespace candlefit::supernovae {
@@ -84,11 +88,37 @@ std::vector<std::string> read_systematics(const std::filesystem::path& file,
   return names;
 }
 
+void read_systematics_covariance(const std::filesystem::path& file, Sample& sample) {
+  const auto [names, values] = read_labelled_covariance(file);
+  sample.provenance.inputs.push_back(fingerprint(file));
+  const std::vector<std::string>& known = sample.systematics;
+  std::vector<Index> places;
+  for (const std::string& name : names) {
+    require_known(name, known, "systematic", file.string());
+    places.push_back(std::find(known.begin(), known.end(), name) - known.begin());
+  }
+  if (values.llt().info() != Eigen::Success)
+    throw InputError("{}: the covariance is not positive definite", file.string());
+  Matrix covariance = Matrix::Identity(std::ssize(known), std::ssize(known));
+  covariance(places, places) = values;
+  sample.systematics_sd = covariance.diagonal().cwiseSqrt();
+  sample.systematics_correlation =
+      covariance.cwiseQuotient(sample.systematics_sd * sample.systematics_sd.transpose());
+}
+
 DataTable systematics_table(const Sample& sample) {
   using Entry = std::pair<const Supernova*, const Shift*>;
   std::vector<Entry> entries;
+  std::vector<Shift> idle;  // a systematic that moves nothing still needs a row, to have a name
+  for (int k = 0; k < std::ssize(sample.systematics); ++k) idle.push_back({k, Vector3::Zero()});
   for (const Supernova& supernova : sample.objects) {
-    for (const Shift& shift : supernova.shifts) entries.emplace_back(&supernova, &shift);
+    for (const Shift& shift : supernova.shifts) {
+      entries.emplace_back(&supernova, &shift);
+      idle[shift.systematic].systematic = -1;
+    }
+  }
+  for (const Shift& shift : idle) {
+    if (shift.systematic >= 0) entries.emplace_back(sample.objects.data(), &shift);
   }
   DataTable table;
   const auto add = [&](int column, auto cell) {

@@ -2,15 +2,12 @@
 
 #include <tbb/parallel_for.h>
 
+#include "probes/supernovae/explanation.h"
+
 namespace candlefit::supernovae {
 namespace {
 
 std::string true_name(int k) { return std::string("true_") + kFitNames[k]; }
-
-// (1, alpha, -beta): the standardised magnitude of a fit is its product with this.
-Vector3 tripp_direction(const Model& model, const Vector& values) {
-  return {1, values[model.population.alpha], -values[model.population.beta]};
-}
 
 // Sums over draws. True values are counted from the reported ones, to keep their precision.
 struct Moments {
@@ -34,23 +31,24 @@ DataTable FittedSample::describe(std::span<const Vector> draws) const {
   std::vector<Moments> moments(sample.objects.size());
   const double share = 1 / static_cast<double>(draws.size());
   for (const Vector& values : draws) {
-    const Predictor predict(sample, model, values);
+    const Predictor predict(model, values);
     const Vector outlier = likelihood.object_terms(values).outlier_probability;
-    const Vector3 tripp = tripp_direction(model, values);
+
     const auto add_draw = [&](const tbb::blocked_range<Index>& range) {
       for (Index i = range.begin(); i < range.end(); ++i) {
-        const Prediction p = predict(i);
+        const Prediction p = predict(sample.objects[i], model.placements[i]);
         const Vector3& reported = sample.objects[i].fit;
         const Vector3 measured = reported + p.shift;
         Moments& sum = moments[i];
-        sum.add_true_values(share * (1 - outlier[i]), p.ordinary.given(measured, p.noise),
+        sum.add_true_values(share * (1 - outlier[i]), Explanation(p, measured, p.noise).moments(),
                             reported);
         if (outlier[i] > 0) {
           sum.add_true_values(share * outlier[i], p.outlier.given(measured, p.noise), reported);
         }
         sum.modulus += share * p.distance_modulus;
-        sum.residual += share * tripp.dot(measured - p.ordinary.mean);
-        sum.residual_variance += share * tripp.dot((p.ordinary.covariance + p.noise) * tripp);
+        const auto [residual, variance] = Explanation::hubble_residual(p, measured);
+        sum.residual += share * residual;
+        sum.residual_variance += share * variance;
         sum.outlier += share * outlier[i];
       }
     };
@@ -83,17 +81,18 @@ DataTable FittedSample::describe(std::span<const Vector> draws) const {
 }
 
 DataTable FittedSample::draw(const Vector& values, Random& random) const {
-  const Predictor predict(sample, model, values);
+  const Predictor predict(model, values);
   const Vector outlier = likelihood.object_terms(values).outlier_probability;
-  const Vector3 tripp = tripp_direction(model, values);
+
   std::vector<Vector3> truths;
   std::vector<double> residuals;
   for (Index i = 0; i < outlier.size(); ++i) {
-    const Prediction p = predict(i);
+    const Prediction p = predict(sample.objects[i], model.placements[i]);
     const Vector3 measured = sample.objects[i].fit + p.shift;
-    const Gaussian3& population = random.uniform() < outlier[i] ? p.outlier : p.ordinary;
-    truths.push_back(population.given(measured, p.noise).draw(random));
-    residuals.push_back(tripp.dot(measured - p.ordinary.mean));
+    truths.push_back(random.uniform() < outlier[i]
+                         ? p.outlier.given(measured, p.noise).draw(random)
+                         : Explanation(p, measured, p.noise).draw(random));
+    residuals.push_back(Explanation::hubble_residual(p, measured).value);
   }
   DataTable table;
   for (int k = 0; k < 3; ++k) {
@@ -104,16 +103,17 @@ DataTable FittedSample::draw(const Vector& values, Random& random) const {
 }
 
 Matrix FittedSample::pulls(const Matrix& fits, const Vector& values) const {
-  const Predictor predict(sample, model, values);
-  Matrix3 directions = Matrix3::Identity();
-  directions.row(0) = tripp_direction(model, values);
+  const Predictor predict(model, values);
+
   Matrix result(fits.rows(), 3);
   for (Index i = 0; i < fits.rows(); ++i) {
-    const Prediction p = predict(i);
-    const Vector3 residual = directions * (fits.row(i).transpose() + p.shift - p.ordinary.mean);
-    const Matrix3 covariance =
-        directions * (p.ordinary.covariance + p.noise) * directions.transpose();
-    result.row(i) = residual.cwiseQuotient(covariance.diagonal().cwiseSqrt());
+    const Prediction p = predict(sample.objects[i], model.placements[i]);
+    const Vector3 measured = fits.row(i).head<3>().transpose() + p.shift;
+    const Gaussian3 all = overall_moments(p);
+    result.row(i) =
+        (measured - all.mean).cwiseQuotient((all.covariance + p.noise).diagonal().cwiseSqrt());
+    const auto [residual, variance] = Explanation::hubble_residual(p, measured);
+    result(i, 0) = residual / std::sqrt(variance);
   }
   return result;
 }

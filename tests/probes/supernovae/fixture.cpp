@@ -48,7 +48,7 @@ Settings every_option(bool outliers) {
   settings.redshift_nodes = {0.05, 0.3, 0.7};
   settings.correlated = true;
   settings.outliers = outliers;
-  settings.survey_curves = {{"nearby", {Curve::skew_normal, ""}}};
+  settings.selection.survey_curves = {{"nearby", {Curve::skew_normal, ""}}};
   return settings;
 }
 

@@ -11,7 +11,7 @@ struct Fixture {
 
   // Replaces the fits by a simulation at `values`.
   void simulate(Random& random);
-  [[nodiscard]] Likelihood likelihood() const { return {sample, model, values}; }
+  [[nodiscard]] Likelihood likelihood() const { return {sample, model}; }
   [[nodiscard]] Index index(const std::string& name) const {
     return parameters.index_of(name, "test");
   }

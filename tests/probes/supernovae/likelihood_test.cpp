@@ -65,7 +65,7 @@ TEST(SupernovaLikelihood, MatchesTheReferenceAroundWholePanelsAndTiles) {
 TEST(SupernovaLikelihood, MatchesTheReferenceWithFixedOrAbsentCurves) {
   for (const bool outliers : {false, true}) {
     Settings settings = every_option(outliers);
-    settings.survey_curves.insert({"wide", {Curve::none, ""}});
+    settings.selection.survey_curves.insert({"wide", {Curve::none, ""}});
     settings.velocity_dispersion = 400;
     settings.redshift_nodes = {0.2};
     expect_matches_reference(Fixture(40, settings,

@@ -33,7 +33,7 @@ Sample sample_of(const std::string& table, const std::string& shifts = "",
         scratch.write("shifts.txt", "CID SURVEY SYSTEMATIC dmB dx1 dc\n" + shifts), ""};
   }
   if (!depths.empty())
-    settings.depths = {scratch.write("depths.txt", "SURVEY CUT WIDTH\n" + depths), ""};
+    settings.selection.depths = {scratch.write("depths.txt", "SURVEY CUT WIDTH\n" + depths), ""};
   return read_sample(settings);
 }
 

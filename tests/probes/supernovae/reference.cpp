@@ -28,7 +28,7 @@ Reference::Reference(const Fixture& fixture, const Vector& values, std::size_t o
       values_(values),
       supernova_(fixture.sample.objects[object]),
       survey_("[" + fixture.sample.surveys[supernova_.survey].name + "]"),
-      curve_(fixture.settings.curve_of(fixture.sample.surveys[supernova_.survey].name)) {
+      curve_(fixture.settings.selection.curve_of(fixture.sample.surveys[supernova_.survey].name)) {
   const Settings& settings = fixture.settings;
   const double z = supernova_.redshift;
   const double mu = exact_distance_modulus(z, supernova_.helio_redshift, value("Om"), value("w"));
