@@ -68,6 +68,7 @@ class TextRows final : public RowSource {
   bool split_row(std::string_view& text);
   bool is_snana_row();
   [[nodiscard]] bool looks_like_header() const;
+  void drop_unwritten_column();
   void check_width();
   bool read_units();
 
@@ -195,6 +196,19 @@ bool TextRows::looks_like_header() const {
          !(fields[0].empty() && fields[1].empty());
 }
 
+// CosmoMC's lcparam files, such as Pantheon's, keep JLA's header but leave out its last column.
+void TextRows::drop_unwritten_column() {
+  if (!header.commented || header.delimiter != kWhitespace || header.names.back() != "biascor" ||
+      fields.size() + 1 != header.names.size()) {
+    return;
+  }
+  TableHeader shorter = TableHeader::of({header.names.begin(), header.names.end() - 1}, columns_);
+  if (!shorter.complete) return;
+  shorter.delimiter = kWhitespace;
+  shorter.commented = true;
+  header = std::move(shorter);
+}
+
 void TextRows::check_width() {
   while (fields.size() > header.names.size() && fields.back().empty()) fields.pop_back();
   if (fields.size() == header.names.size()) return;
@@ -252,6 +266,7 @@ bool TextRows::next() {
     if (looks_like_header()) {
       adopt(TableHeader::parse(text, columns_));
     } else if (!header.snana || is_snana_row()) {
+      if (under_header_) drop_unwritten_column();
       check_width();
       if (!std::exchange(under_header_, false) || !read_units()) return true;
     }

@@ -99,6 +99,13 @@ TEST(TableReader, AFaultInAnUnusedColumnDoesNoHarm) {
   EXPECT_EQ(cells_of("CID,a,zHD,mB,b\n007,NaN,0.05,17.5,\xE9\nb,inf,0.5,-1250,\n"), two_rows());
 }
 
+TEST(TableReader, LcparamFilesMayLeaveOutBiascorInEveryRow) {
+  const std::string head = "#name z mb biascor \n";
+  EXPECT_EQ(cells_of(head + "007 0.05 17.5\nb 0.5 -1250\n"), two_rows());
+  EXPECT_THAT(reading(head + "007 0.05 17.5 0\nb 0.5 0\n"), refuses_with("line 3", "3 fields"));
+  EXPECT_THAT(reading(head + "007 0.05 0\nb 0.5 18 0\n"), refuses_with("line 3", "4 fields"));
+}
+
 TEST(TableReader, AStatedUnitMustBeTheWantedOne) {
   const auto speed_in = [](const std::string& text) {
     TableReader table(Scratch().write("t", text), {{{"CID"}, true}, {{"v"}, true, "km/s"}});
