@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED CONFIG)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/outside_project/")
+list(FILTER sources EXCLUDE REGEX "/tests/(fuzz|packaging/outside_project)/")
 add_executable(candlefit_tests EXCLUDE_FROM_ALL ${sources})
 target_include_directories(candlefit_tests PRIVATE .)
 target_link_libraries(candlefit_tests PRIVATE candlefit_core ZLIB::ZLIB GTest::gmock_main)
