@@ -44,25 +44,9 @@ void split_unquoted(std::string_view line, char delimiter, std::vector<std::stri
   }
 }
 
-}  // namespace
-
-std::string_view take_line(std::string_view& text) {
-  const auto* const end =
-      std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; });
-  const std::string_view line = text.substr(0, end - text.begin());
-  text.remove_prefix(line.size());
-  if (text.starts_with('\r')) text.remove_prefix(1);
-  if (text.starts_with('\n')) text.remove_prefix(1);
-  return line;
-}
-
-bool split_fields(std::string_view line, char delimiter, std::vector<std::string_view>& fields) {
-  fields.clear();
+bool split_with_quotes(std::string_view line, char delimiter,
+                       std::vector<std::string_view>& fields) {
   const bool by_blanks = delimiter == kWhitespace;
-  if (!by_blanks && line.find('"') == std::string_view::npos) {
-    split_unquoted(line, delimiter, fields);
-    return true;
-  }
   const auto is_blank = [=](char c) { return c == ' ' || (c == '\t' && delimiter != '\t'); };
   const auto ends_field = [=](char c) { return c == delimiter || (by_blanks && c == '\t'); };
   for (std::size_t place = 0;; ++place) {
@@ -78,6 +62,27 @@ bool split_fields(std::string_view line, char delimiter, std::vector<std::string
                                                     : field);
     if (place == line.size()) return true;
   }
+}
+
+}  // namespace
+
+std::string_view take_line(std::string_view& text) {
+  const auto* const end =
+      std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; });
+  const std::string_view line = text.substr(0, end - text.begin());
+  text.remove_prefix(line.size());
+  if (text.starts_with('\r')) text.remove_prefix(1);
+  if (text.starts_with('\n')) text.remove_prefix(1);
+  return line;
+}
+
+bool split_fields(std::string_view line, char delimiter, std::vector<std::string_view>& fields) {
+  fields.clear();
+  if (delimiter == kWhitespace || line.find('"') != std::string_view::npos) {
+    return split_with_quotes(line, delimiter, fields);
+  }
+  split_unquoted(line, delimiter, fields);
+  return true;
 }
 
 std::string field_text(std::string_view field) {
