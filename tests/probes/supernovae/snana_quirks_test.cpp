@@ -60,11 +60,10 @@ TEST(SnanaQuirks, OnlyTheExactMarkersMeanMissing) {
 }
 
 TEST(SnanaQuirks, AMocksEqualNamesAreDifferentObjects) {
-  const Sample sample =
-      snana_sample(kSnanaNames + ("FIELD\n" + snana_row("SN: 17 1 0.2", "A")) +
-                   snana_row("SN: 17 1 0.3", "A") + snana_row("SN: 17 5 0.2", "B"));
-  EXPECT_EQ(std::pair(sample.provenance.used, sample.provenance.merged),
-            (std::pair<std::size_t, std::size_t>(2, 1)));
+  const Sample sample = snana_sample(kSnanaNames + ("FIELD\n" + snana_row("SN: 17 1 0.2", "A")) +
+                                     snana_row("SN: 17 1 0.3", "A"));
+  ASSERT_EQ(sample.objects.size(), 2);
+  EXPECT_EQ(sample.objects[1].redshift, 0.3);
 }
 
 TEST(SnanaQuirks, ABiasCorrectedTableKeepsItsRawFitAndPassesAtCutmaskZero) {
