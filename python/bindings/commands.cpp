@@ -27,6 +27,8 @@ void bind_options(py::module_& module) {
       .def_readwrite("sizes", &Options::sizes)
       .def_readwrite("latents", &Options::latents)
       .def_readwrite("prior", &Options::prior)
+      .def_readwrite("blind", &Options::blind)
+      .def_readwrite("phrase", &Options::phrase)
       .def_readwrite("table", &Options::table)
       .def_readwrite("curve", &Options::curve)
       .def_readwrite("survey", &Options::survey)

@@ -1,7 +1,7 @@
 """Bayesian cosmology from standard candles. docs/python.md is the guide."""
 
 from candlefit._core import version as __version__
-from candlefit.api import calibrate, check, compare, efficiency, fit, loglike, simulate
+from candlefit.api import calibrate, check, compare, efficiency, fit, loglike, simulate, unblind
 from candlefit.batch import fit_many
 from candlefit.errors import DiagnosticsWarning, InputError
 from candlefit.model import Model
@@ -23,4 +23,5 @@ __all__ = [
     "fit_many",
     "loglike",
     "simulate",
+    "unblind",
 ]

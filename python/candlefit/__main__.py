@@ -65,7 +65,8 @@ def run(options: _core.Options, arguments: list[str]) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # as in the program, Ctrl-C ends it at once
     status = _core.run_and_print(options)
     if options.report and status in (0, UNTRUSTWORTHY):
-        (plot_efficiency if options.command == "efficiency" else report)(str(options.output))
+        draw = plot_efficiency if options.command == "efficiency" else report
+        draw(options.output or options.input.name)
     return status
 
 

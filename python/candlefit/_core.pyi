@@ -31,6 +31,8 @@ class Options:
     sizes: list[int]
     latents: bool
     prior: bool
+    blind: bool
+    phrase: str | None
     table: Source | None
     curve: str | None
     survey: str | None

@@ -5,6 +5,7 @@ a supernova table in memory. In a dict, any table may be a pandas DataFrame or a
 Without an `output`, results go to a temporary folder that lasts as long as the returned object.
 """
 
+import getpass
 import json
 import os
 import tempfile
@@ -15,12 +16,12 @@ from typing import TYPE_CHECKING, Any
 
 from candlefit import _core
 from candlefit.cluster import ClusterLike, calibrate_on
-from candlefit.errors import DiagnosticsWarning
+from candlefit.errors import DiagnosticsWarning, InputError
 from candlefit.request import Request
 from candlefit.result import Result
 from candlefit.run import Run
 from candlefit.scratch import Scratch
-from candlefit.sources import AnalysisLike, Place, PointLike, analysis_source, point_source
+from candlefit.sources import AnalysisLike, Place, PointLike, Source, analysis_source, point_source
 from candlefit.tables import is_table, save_table
 
 if TYPE_CHECKING:
@@ -40,6 +41,27 @@ def _result(outcome: _core.Outcome, file: Path, scratch: Scratch | None) -> Resu
     return Result(file.parent.absolute(), outcome.trustworthy, summary, outcome.text, scratch)
 
 
+def _phrase(given: str | None, *, new: bool = False) -> str:
+    """Asked for here, since the library cannot prompt in a notebook."""
+    phrase = os.environ.get("CANDLEFIT_PHRASE") if given is None else given
+    if phrase is None:
+        phrase = getpass.getpass("Secret phrase: ")
+        if new and getpass.getpass("Once more: ") != phrase:
+            raise InputError("the two phrases differ")
+    return phrase
+
+
+def _finished(folder: Path, scratch: object, report: bool) -> Run:
+    run = Run(folder)
+    run._scratch = scratch
+    if not run.converged:
+        message = "do not use this fit: " + "; ".join(run.summary["failures"])
+        warnings.warn(message, DiagnosticsWarning, stacklevel=3)
+    if report:
+        run.report()
+    return run
+
+
 def fit(
     analysis: "AnalysisLike",
     output: Place | None = None,
@@ -49,10 +71,17 @@ def fit(
     draws: int | None = None,
     threads: int | None = None,
     latents: bool = False,
+    blind: bool = False,
+    phrase: str | None = None,
     report: bool = False,
     progress: bool = True,
 ) -> Run:
-    """Samples the posterior. A fit that fails its diagnostics gives a `DiagnosticsWarning`."""
+    """Samples the posterior. A fit that fails its diagnostics gives a `DiagnosticsWarning`.
+
+    Calling it again with the same `output` resumes an interrupted fit, or extends one to more
+    `draws`. With `blind`, the phrase is `phrase`, or $CANDLEFIT_PHRASE, or else is asked for.
+    """
+    blind = blind or phrase is not None
     folder, scratch = _folder(output)
     source = analysis_source(analysis, folder)
     Request(
@@ -64,15 +93,33 @@ def fit(
         draws=draws,
         threads=threads,
         latents=latents,
+        blind=blind,
+        phrase=_phrase(phrase, new=True) if blind else None,
     ).run(progress)
-    run = Run(folder)
-    run._scratch = scratch
-    if not run.converged:
-        message = "do not use this fit: " + "; ".join(run.summary["failures"])
-        warnings.warn(message, DiagnosticsWarning, stacklevel=2)
-    if report:
-        run.report()
-    return run
+    return _finished(folder, scratch, report)
+
+
+def unblind(
+    run: Run | Place,
+    output: Place | None = None,
+    *,
+    phrase: str | None = None,
+    threads: int | None = None,
+    latents: bool = False,
+    report: bool = False,
+    progress: bool = True,
+) -> Run:
+    """Writes the true results of a blinded run, in its own folder unless `output` is given."""
+    folder = Path(run if output is None else output)
+    Request(
+        "unblind",
+        Source(os.fspath(run)),
+        output=str(folder),
+        threads=threads,
+        latents=latents,
+        phrase=_phrase(phrase),
+    ).run(progress)
+    return _finished(folder, getattr(run, "_scratch", None), report)
 
 
 def loglike(analysis: "AnalysisLike", at: PointLike) -> dict[str, Any]:
@@ -106,12 +153,19 @@ def check(
     prior: bool = False,
     seed: int | None = None,
     threads: int | None = None,
+    phrase: str | None = None,
     progress: bool = True,
 ) -> Result:
     """Tests the data against replicates from a run's posterior, or from an analysis's priors.
 
-    A run's check goes into the run's folder unless `output` is given.
+    A run's check goes into the run's folder unless `output` is given. That of a blinded run needs
+    its phrase, and writes no files.
     """
+    if not prior and isinstance(run, str | os.PathLike) and Path(run).is_dir() and Run(run).blinded:
+        blinded = Request(
+            "check", Source(os.fspath(run)), seed=seed, threads=threads, phrase=_phrase(phrase)
+        ).run(progress)
+        return Result(Path(run), blinded.trustworthy, {"passed": blinded.trustworthy}, blinded.text)
     if output is None and isinstance(run, str | os.PathLike) and Path(run).is_dir():
         folder, scratch = Path(run), getattr(run, "_scratch", None)
     else:

@@ -4,7 +4,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Self
 
@@ -48,6 +48,8 @@ class Request:
     sizes: tuple[int, ...] = ()
     latents: bool = False
     prior: bool = False
+    blind: bool = False
+    phrase: str | None = field(default=None, repr=False)
     table: Source | None = None
     curve: str | None = None
     survey: str | None = None
@@ -57,7 +59,7 @@ class Request:
 
     @classmethod
     def of(cls, options: _core.Options) -> Self:
-        values = {field.name: getattr(options, field.name) for field in fields(cls)}
+        values = {each.name: getattr(options, each.name) for each in fields(cls)}
         for name, value in values.items():
             if isinstance(value, _core.Source):
                 values[name] = Source(value.name, value.text)

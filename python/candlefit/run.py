@@ -36,6 +36,11 @@ class Run:
         return bool(self.summary["converged"])
 
     @property
+    def blinded(self) -> bool:
+        """Whether secret offsets hide the cosmology."""
+        return bool(self.summary.get("blinded"))
+
+    @property
     def parameters(self) -> dict[str, dict[str, float]]:
         """Each parameter's mean, deviation, quantiles and diagnostics."""
         return dict(self.summary["parameters"])
@@ -91,7 +96,8 @@ class Run:
         return str(self.folder)
 
     def __repr__(self) -> str:
-        return f"<Run in {self.folder}: {'converged' if self.converged else 'FAILED'}>"
+        state = ("converged" if self.converged else "FAILED") + (", BLINDED" * self.blinded)
+        return f"<Run in {self.folder}: {state}>"
 
     def _repr_html_(self) -> str:
         from candlefit.report import notebook_summary

@@ -70,8 +70,17 @@ void add_commands(CLI::App& app, Options& options) {
   add_output_and_seed(fit, options)->required();
   add_sampler_options(fit, options);
   fit->add_option("--like", options.like, "For a folder of tables: the analysis to fit each with");
-  fit->add_flag("--latents", options.latents, "Also draw every object's true values");
-  fit->add_flag("--report", options.report, "Also write the report and its figures");
+  fit->add_flag("--blind", options.blind,
+                "Hide the cosmology, by a phrase from $CANDLEFIT_PHRASE or the keyboard");
+
+  CLI::App* unblind = app.add_subcommand("unblind", "Write the true results of a blinded run");
+  unblind->add_option("run", options.input.name, "Its folder")->required();
+  unblind->add_option("-o,--output", options.output, "The folder to write (default: the run's)");
+  add_threads(unblind, options);
+  for (CLI::App* command : {fit, unblind}) {
+    command->add_flag("--latents", options.latents, "Also draw every object's true values");
+    command->add_flag("--report", options.report, "Also write the report and its figures");
+  }
 
   CLI::App* loglike =
       app.add_subcommand("loglike", "Print the log-likelihood and its gradient at a point");

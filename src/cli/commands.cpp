@@ -8,11 +8,14 @@
 #include <algorithm>
 #include <limits>
 
+#include "cli/phrase.h"
 #include "cli/reports.h"
 #include "workflow/check/check_files.h"
 #include "workflow/efficiency.h"
 #include "workflow/loglike.h"
+#include "workflow/run_folder/blinding.h"
 #include "workflow/run_folder/run.h"
+#include "workflow/run_folder/saved_run.h"
 #include "workflow/simulate.h"
 
 namespace candlefit {
@@ -39,9 +42,22 @@ Analysis read_analysis(const Source& input, const Options& options) {
 }
 
 Outcome run_fit(const Options& options, Progress& progress) {
-  const Run run = fit_to_folder(read_analysis(options.input, options), options.output.value(),
-                                options.latents, progress);
+  Analysis analysis = read_analysis(options.input, options);
+  const std::string& folder = options.output.value();
+  std::optional<Secret> secret;
+  if (options.blind) secret = obtain_secret(options.phrase, !is_blinded_run(folder));
+  const Run run = fit_to_folder(std::move(analysis), folder, options.latents, progress,
+                                secret ? &*secret : nullptr);
   return outcome_of(fit_report(run.fit), options.output, run.fit.verdict.converged());
+}
+
+Outcome run_unblind(const Options& options, Progress& progress) {
+  const std::string& blinded = options.input.name;
+  if (!is_blinded_run(blinded)) throw InputError("{} is not the folder of a blinded fit", blinded);
+  const std::string folder = options.output.value_or(blinded);
+  const Run run = unblind_to_folder(blinded, folder, options.latents,
+                                    obtain_secret(options.phrase, false), progress);
+  return outcome_of(fit_report(run.fit), folder, run.fit.verdict.converged());
 }
 
 Outcome run_loglike(const Options& options) {
@@ -56,8 +72,21 @@ Outcome run_simulate(const Options& options) {
   return {fmt::format("Wrote {} to {}\n", fmt::join(names, ", "), *options.output)};
 }
 
+// It writes nothing, since replicates trace the fitted Hubble diagram.
+Outcome check_blinded(const Options& options, Progress& progress) {
+  const Secret secret = obtain_secret(options.phrase, false);
+  const SavedRun run = SavedRun::open(options.input.name, &secret);
+  Check check = check_posterior(run.posterior, run.draws, seed_of(options), progress);
+  std::erase_if(check.sensitivities, [](const PriorSensitivity& each) {
+    return is_hidden_by_blinding({each.parameter.substr(0, each.parameter.find('['))});
+  });
+  return outcome_of(check_report(check) + "The run is blinded, so no files were written.\n",
+                    std::nullopt, check.failures().empty());
+}
+
 Outcome run_check(const Options& options, Progress& progress) {
   const std::string& input = options.input.name;
+  if (!options.prior && is_blinded_run(input)) return check_blinded(options, progress);
   if (options.prior && !options.output && !std::filesystem::is_directory(input)) {
     throw InputError("checking the priors of {} needs a folder for the results: add -o DIR", input);
   }
@@ -97,6 +126,7 @@ Outcome run_efficiency(const Options& options, Progress& progress) {
 
 Outcome dispatch(const Options& options, Progress& progress, const Calibration::Farm& farm) {
   if (options.command == "fit") return run_fit(options, progress);
+  if (options.command == "unblind") return run_unblind(options, progress);
   if (options.command == "loglike") return run_loglike(options);
   if (options.command == "simulate") return run_simulate(options);
   if (options.command == "check") return run_check(options, progress);
@@ -132,6 +162,7 @@ void Options::check() const {
   require("rounds", rounds, 2, 100'000);
   require("size", size, 1, kLargestSample);
   for (const Index each : sizes) require("each size", each, 1, kLargestSample);
+  if (blind && fits_a_folder()) throw InputError("--blind does not apply to a folder of mocks");
   if (prior && point) throw InputError("a truth cannot apply when truths come from the priors");
   if (command == "fit" && (dask || like) && !fits_a_folder())
     throw InputError("--dask and --like apply only to a folder of tables");

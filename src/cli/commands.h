@@ -25,6 +25,8 @@ struct Options {
   std::vector<Index> sizes;
   bool latents = false;
   bool prior = false;
+  bool blind = false;
+  std::optional<std::string> phrase;  // from Python only; see obtain_secret()
   // Of efficiency.
   std::optional<Source> table;
   std::optional<std::string> curve, survey;

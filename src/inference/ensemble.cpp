@@ -15,6 +15,7 @@ constexpr int kFirstWindow = 50;
 constexpr int kLongestWindow = 800;
 constexpr int kFinalIterations = 40;
 constexpr double kSettledMetricChange = 1.5;
+static_assert(kSettlingIterations < kFinalIterations && kFinalIterations < kFirstWindow);
 
 // A start that lands outside the support, or far up a wall, is tried again nearer the mode.
 Vector dispersed_start(const LogDensity& whitened, Index size, Random& random) {
@@ -36,13 +37,43 @@ Vector dispersed_start(const LogDensity& whitened, Index size, Random& random) {
 Ensemble::Ensemble(LogDensity density, const Ellipsoid& mode, int chains, std::uint64_t seed)
     : density_(std::move(density)),
       metric_(mode),
-      step_size_(std::pow(static_cast<double>(mode.centre.size()), -0.25)) {
+      step_size_(std::pow(static_cast<double>(mode.centre.size()), -0.25)),
+      next_window_(kSettlingIterations) {
   const LogDensity whitened = metric_.whiten(density_);
   for (int chain = 0; chain < chains; ++chain) {
     Random random(seed, Purpose::chain, chain);
     const Vector start = dispersed_start(whitened, mode.centre.size(), random);
     walkers_.push_back({random, Nuts(whitened, start)});
   }
+}
+
+Ensemble::Ensemble(LogDensity density, const EnsembleState& state)
+    : density_(std::move(density)),
+      metric_(state.metric),
+      step_size_(state.step_size),
+      next_window_(state.next_window) {
+  for (const EnsembleState::Walker& walker : state.walkers)
+    walkers_.push_back(
+        {walker.random, Nuts(metric_.whiten(density_), walker.position), walker.steps});
+}
+
+std::optional<Ensemble> Ensemble::restored(LogDensity density, const EnsembleState& state) {
+  Ensemble ensemble(std::move(density), state);
+  for (std::size_t k = 0; k < state.walkers.size(); ++k) {
+    const double then = state.walkers[k].log_density;
+    const double rounding = 1e-11 * (100 + std::abs(then));  // as on another kind of processor
+    if (!(std::abs(ensemble.walkers_[k].nuts.log_density() - then) < rounding)) return std::nullopt;
+  }
+  return ensemble;
+}
+
+EnsembleState Ensemble::state() const {
+  EnsembleState state{metric_.shape(), step_size_, next_window_, {}};
+  for (const Walker& walker : walkers_) {
+    state.walkers.push_back(
+        {walker.random, walker.nuts.position(), walker.nuts.log_density(), walker.steps});
+  }
+  return state;
 }
 
 Ensemble::Window Ensemble::tune_step_size(int iterations, Progress& progress) {
@@ -74,20 +105,18 @@ void Ensemble::switch_metric(Metric metric) {
   metric_ = std::move(metric);
 }
 
-int Ensemble::warm_up(Progress& progress) {
-  progress.begin("warming up", 0);
-  tune_step_size(kSettlingIterations, progress);
-  int iterations = kSettlingIterations + kFinalIterations;
-  for (int length = kFirstWindow; length <= kLongestWindow; length *= 2) {
-    const Window window = tune_step_size(length, progress);
-    iterations += length;
-    Metric refined = metric_.refined(window.draws, window.gradients);
-    const double change = refined.change_from(metric_);
-    switch_metric(std::move(refined));
-    if (change < kSettledMetricChange) break;
+int Ensemble::warm_up_further(Progress& progress) {
+  const int length = next_window_;
+  const Window window = tune_step_size(length, progress);
+  if (length < kFirstWindow) {
+    next_window_ = length == kSettlingIterations ? kFirstWindow : 0;
+    return length;
   }
-  tune_step_size(kFinalIterations, progress);
-  return iterations;
+  Metric refined = metric_.refined(window.draws, window.gradients);
+  const bool settled = refined.change_from(metric_) < kSettledMetricChange;
+  switch_metric(std::move(refined));
+  next_window_ = settled || length == kLongestWindow ? kFinalIterations : 2 * length;
+  return length;
 }
 
 std::int64_t Ensemble::leapfrog_steps() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "base/progress.h"
@@ -14,6 +15,21 @@ struct Chain {
   std::vector<Transition> transitions;
 };
 
+// All that an ensemble remembers.
+struct EnsembleState {
+  struct Walker {
+    Random random{0};
+    Vector position;  // whitened
+    double log_density = 0;
+    std::int64_t steps = 0;
+  };
+
+  Ellipsoid metric;
+  double step_size = 0;
+  int next_window = 0;
+  std::vector<Walker> walkers;
+};
+
 // Chains that run in parallel with one metric and one step size, which they learn together.
 // They meet only at fixed iterations, so the draws do not depend on the number of threads.
 class Ensemble {
@@ -21,8 +37,13 @@ class Ensemble {
   // Scatters the chains around the mode, twice as widely as its curvature suggests.
   Ensemble(LogDensity density, const Ellipsoid& mode, int chains, std::uint64_t seed);
 
-  // Returns the number of iterations that each chain took.
-  int warm_up(Progress& progress);
+  // Nothing if the state was reached under another density.
+  static std::optional<Ensemble> restored(LogDensity density, const EnsembleState& state);
+  [[nodiscard]] EnsembleState state() const;
+
+  [[nodiscard]] bool is_warming_up() const { return next_window_ > 0; }
+  // Runs one window of the warm-up, and returns the number of iterations that each chain took.
+  int warm_up_further(Progress& progress);
   // Adds `draws` draws to each of `chains`.
   void draw(int draws, std::vector<Chain>& chains, Progress& progress);
 
@@ -46,12 +67,15 @@ class Ensemble {
     Matrix draws, gradients;  // whitened, one in each column
   };
 
+  Ensemble(LogDensity density, const EnsembleState& state);
+
   Window tune_step_size(int iterations, Progress& progress);
   void switch_metric(Metric metric);
 
   LogDensity density_;
   Metric metric_;
   double step_size_;
+  int next_window_;  // the iterations in it, which also tell its kind; zero after the warm-up
   std::vector<Walker> walkers_;
 };
 

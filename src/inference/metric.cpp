@@ -54,6 +54,8 @@ Metric::Metric(Ellipsoid shape) {
   map_ = std::make_shared<const Map>(Map{std::move(shape), std::move(panels)});
 }
 
+const Ellipsoid& Metric::shape() const { return map_->shape; }
+
 Vector Metric::position(const Vector& whitened) const {
   Vector padded(map_->padded_size());
   Vector position;

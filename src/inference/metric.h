@@ -14,6 +14,7 @@ class Metric {
  public:
   explicit Metric(Ellipsoid shape);
 
+  [[nodiscard]] const Ellipsoid& shape() const;
   [[nodiscard]] Vector position(const Vector& whitened) const;
   [[nodiscard]] Vector whitened(const Vector& position) const;
 

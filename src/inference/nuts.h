@@ -18,6 +18,7 @@ class Nuts {
 
   [[nodiscard]] const Vector& position() const { return whole_.sample.position; }
   [[nodiscard]] const Vector& gradient() const { return whole_.sample.gradient; }
+  [[nodiscard]] double log_density() const { return whole_.sample.log_density; }
 
  private:
   struct Point {

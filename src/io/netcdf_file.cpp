@@ -1,10 +1,13 @@
 #include "io/netcdf_file.h"
 
+#include <fcntl.h>
 #include <netcdf.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <numeric>
 #include <stdexcept>
+#include <system_error>
 #include <utility>
 
 #include "base/input_error.h"
@@ -16,6 +19,17 @@ void check_netcdf(int status) {
   if (status != NC_NOERR) {
     throw std::runtime_error(std::string("cannot write the netCDF file: ") + nc_strerror(status));
   }
+}
+
+// HDF5 cannot close a file that it failed to write, and then crashes as the process ends.
+void prove_room(const std::filesystem::path& path, std::size_t bytes) {
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+  if (file < 0) return;  // netCDF will say why
+  const int error = posix_fallocate(file, 0, static_cast<off_t>(bytes));
+  close(file);
+  std::filesystem::remove(path);
+  if (error == ENOSPC || error == EDQUOT || error == EFBIG)
+    throw std::system_error(error, std::generic_category(), "cannot write the netCDF file");
 }
 
 }  // namespace
@@ -76,7 +90,8 @@ NetcdfFile::Variable NetcdfFile::Group::add_variable(const std::string& name,
   return {id_, variable, std::move(shape)};
 }
 
-NetcdfFile::NetcdfFile(const std::filesystem::path& path) {
+NetcdfFile::NetcdfFile(const std::filesystem::path& path, std::size_t expected_bytes) {
+  prove_room(path, expected_bytes);
   check_netcdf(nc_create(std::filesystem::absolute(path).c_str(), NC_NETCDF4, &id_));
   check_netcdf(nc_set_fill(id_, NC_NOFILL, nullptr));
 }

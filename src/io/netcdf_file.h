@@ -45,7 +45,8 @@ class NetcdfFile {
     int id_;
   };
 
-  explicit NetcdfFile(const std::filesystem::path& path);
+  // Fails at once unless the disk takes `expected_bytes`.
+  NetcdfFile(const std::filesystem::path& path, std::size_t expected_bytes);
   NetcdfFile(const NetcdfFile&) = delete;
   NetcdfFile& operator=(const NetcdfFile&) = delete;
   ~NetcdfFile();

@@ -83,6 +83,10 @@ void OutputFolder::refuse_to_overwrite() const {
           "another output folder",
           (blocked ? parent : path).string());
     }
+    if (fs::exists(parent) && access(parent.c_str(), W_OK) != 0) {
+      throw InputError("cannot write to {}: {}", parent.string(),
+                       std::generic_category().message(errno));
+    }
   }
 }
 
@@ -98,10 +102,23 @@ void OutputFolder::write(const std::string& name, std::string_view text) const {
   }
 }
 
+void OutputFolder::replace_now(const std::string& name, std::string_view bytes) const {
+  write(name, bytes);
+  fs::rename(staged(name), folder_ / name);
+}
+
+void OutputFolder::require_room(double bytes) const {
+  std::error_code unknown;
+  const fs::space_info space = fs::space(folder_, unknown);
+  // Some network file systems report no size at all.
+  if (unknown || space.capacity == 0 || static_cast<double>(space.available) >= bytes) return;
+  throw std::runtime_error(
+      fmt::format("the results need about {:.1f} MB, but the disk of {} has only {:.1f} MB free",
+                  bytes / 1e6, folder_.string(), static_cast<double>(space.available) / 1e6));
+}
+
 void OutputFolder::record(const std::set<std::string>& names) const {
-  const std::string name = manifest_.filename();
-  write(name, fmt::format("{}\n", fmt::join(names, "\n")));
-  fs::rename(staged(name), manifest_);
+  replace_now(manifest_.filename(), fmt::format("{}\n", fmt::join(names, "\n")));
 }
 
 void OutputFolder::publish(std::initializer_list<std::string_view> outdated) {

@@ -25,6 +25,10 @@ class OutputFolder {
   // Where to write one of the names.
   [[nodiscard]] std::filesystem::path staged(const std::string& name) const;
   void write(const std::string& name, std::string_view text) const;
+  // Puts a hidden working file in place at once, whole or not at all. No manifest lists it.
+  void replace_now(const std::string& name, std::string_view bytes) const;
+  // Fails now if the disk lacks room for so many bytes.
+  void require_room(double bytes) const;
 
   // Also removes the results of the `outdated` commands, which described the earlier ones.
   void publish(std::initializer_list<std::string_view> outdated = {});

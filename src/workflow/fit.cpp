@@ -31,7 +31,8 @@ void tabulate(const std::vector<Chain>& chains, const Parameters& parameters, Fi
 
 }  // namespace
 
-Fit fit_posterior(const Posterior& posterior, const SamplerSettings& settings, Progress& progress) {
+Fit fit_posterior(const Posterior& posterior, const SamplerSettings& settings, Progress& progress,
+                  Checkpoints* checkpoints) {
   const Parameters& parameters = posterior.parameters;
   Fit fit;
   fit.quantities = quantities_of(parameters);
@@ -54,7 +55,7 @@ Fit fit_posterior(const Posterior& posterior, const SamplerSettings& settings, P
     return std::all_of(free.begin(), free.end(), std::mem_fn(&Summary::converged)) ||
            std::any_of(free.begin(), free.end(), hopeless);
   };
-  fit.run = sample(density, start, settings, finished, progress);
+  fit.run = sample(density, start, settings, finished, progress, checkpoints);
   fit.verdict = judge(fit, parameters);
   return fit;
 }

@@ -24,6 +24,7 @@ struct Fit : Draws {
   Verdict verdict;
 };
 
-Fit fit_posterior(const Posterior& posterior, const SamplerSettings& settings, Progress& progress);
+Fit fit_posterior(const Posterior& posterior, const SamplerSettings& settings, Progress& progress,
+                  Checkpoints* checkpoints = nullptr);
 
 }  // namespace candlefit

@@ -2,7 +2,9 @@
 
 import json
 import os
+import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -45,3 +47,24 @@ def write_analysis(folder, table, supernovae="", rest=""):
     path = folder / "mine.toml"
     path.write_text(f"[supernovae]\ntable = '{table}'\n{supernovae}\n{rest}\n")
     return path
+
+
+def slowed_fit(source, folder, *options, end_with=None):
+    """A fit that is held up while it samples, so that it counts as long and writes a checkpoint.
+
+    `end_with` is a signal to send it once it has.
+    """
+    command = list(map(str, [PROGRAM, "fit", source, "-o", folder, *options]))
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as process:
+        assert any("sampling to" in line for line in process.stderr)
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(3.1)
+        process.send_signal(signal.SIGCONT)
+        while end_with and process.poll() is None:
+            if list(folder.glob(".candlefit-checkpoint-*")):
+                process.send_signal(end_with)
+            time.sleep(0.002)
+        process.communicate()
+    assert process.returncode == (-end_with if end_with else 0)

@@ -102,13 +102,27 @@ void write_observed(const Group& group, const Probe& probe) {
   }
 }
 
+std::size_t ample_arviz_bytes(const Run& run, bool latents) {
+  constexpr std::size_t kHeaderBytes = 200'000;
+  constexpr std::size_t kBytesOfObject = 200;
+  std::size_t objects = 0;
+  for (const auto& probe : run.posterior.probes) objects += probe->provenance().used;
+  const std::size_t numbers = run.fit.quantities.size() + 8 + (latents ? 5 * objects : 0);
+  return kHeaderBytes + kBytesOfObject * objects + sizeof(double) * numbers * run.fit.total_draws();
+}
+
 }  // namespace
 
 void write_arviz_file(const Run& run, bool latents, const std::filesystem::path& path) {
-  NetcdfFile file(path);
+  NetcdfFile file(path, ample_arviz_bytes(run, latents));
   const Group posterior = add_sampled_group(file, "posterior", run.fit);
   write_quantities(posterior, run.fit);
   write_sample_stats(add_sampled_group(file, "sample_stats", run.fit), run.fit);
+  if (run.phrase_check) {
+    posterior.set_attribute("blinded", "true");
+    file.close();
+    return;
+  }
   const Group observed = file.add_group("observed_data");
   Random random(run.analysis.sampler.seed, Purpose::latents);
   for (const auto& probe : run.posterior.probes) {
@@ -118,8 +132,8 @@ void write_arviz_file(const Run& run, bool latents, const std::filesystem::path&
   file.close();
 }
 
-Draws read_arviz_draws(const std::filesystem::path& path, const Parameters& parameters) {
-  Draws result{quantities_of(parameters), {}};
+Draws read_arviz_draws(const std::filesystem::path& path, std::vector<Quantity> wanted) {
+  Draws result{std::move(wanted), {}};
   result.draws.resize(result.quantities.size());
   const NetcdfReader file(path);
   for (const auto& [name, quantities, labels] : variables_of(result.quantities)) {

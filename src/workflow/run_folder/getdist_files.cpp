@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "workflow/run_folder/blinding.h"
+
 namespace candlefit {
 namespace {
 
@@ -86,24 +88,28 @@ std::string getdist_chain(const Fit& fit, Index chain) {
   return text;
 }
 
-std::string getdist_paramnames(const Fit& fit) {
+std::string getdist_paramnames(const Run& run) {
+  const Fit& fit = run.fit;
   const std::vector<std::string> names = getdist_names(fit);
   std::string text;
   for (std::size_t k = 0; k < names.size(); ++k) {
     const Quantity& quantity = fit.quantities[k];
-    text += fmt::format("{}{}\t{}\n", names[k], quantity.parameter ? "" : "*",
-                        latex_label(quantity.name));
+    const bool hidden = run.phrase_check && is_hidden_by_blinding(quantity.name);
+    text += fmt::format("{}{}\t{}{}\n", names[k], quantity.parameter ? "" : "*",
+                        latex_label(quantity.name), hidden ? R"(\,\mathrm{(blinded)})" : "");
   }
   return text;
 }
 
-std::string getdist_ranges(const Fit& fit, const Parameters& parameters) {
+std::string getdist_ranges(const Run& run) {
+  const Fit& fit = run.fit;
   const std::vector<std::string> names = getdist_names(fit);
   const auto bound = [](double value) { return std::isinf(value) ? "N" : fmt::to_string(value); };
   std::string text;
   for (std::size_t k = 0; k < names.size(); ++k) {
+    if (run.phrase_check && is_hidden_by_blinding(fit.quantities[k].name)) continue;
     if (const auto index = fit.quantities[k].parameter) {
-      const Interval& support = parameters[*index].prior.support();
+      const Interval& support = run.posterior.parameters[*index].prior.support();
       text += fmt::format("{} {} {}\n", names[k], bound(support.lower), bound(support.upper));
     }
   }

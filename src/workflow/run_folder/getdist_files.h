@@ -3,12 +3,12 @@
 
 #include <string>
 
-#include "workflow/fit.h"
+#include "workflow/run_folder/run.h"
 
 namespace candlefit {
 
 std::string getdist_chain(const Fit& fit, Index chain);
-std::string getdist_paramnames(const Fit& fit);
-std::string getdist_ranges(const Fit& fit, const Parameters& parameters);
+std::string getdist_paramnames(const Run& run);
+std::string getdist_ranges(const Run& run);
 
 }  // namespace candlefit

@@ -2,6 +2,7 @@
 
 #include "io/json.h"
 #include "workflow/run_folder/arviz_file.h"
+#include "workflow/run_folder/blinding.h"
 #include "workflow/run_folder/names.h"
 
 namespace candlefit {
@@ -12,9 +13,7 @@ void check_unchanged(const InputRecord& now, const Json& then, const std::string
     throw InputError("{} has changed since the fit in {}; fit again", now.path, folder);
 }
 
-}  // namespace
-
-SavedRun SavedRun::open(const std::filesystem::path& folder) {
+Json read_summary(const std::filesystem::path& folder) {
   const std::string name = folder.string();
   if (!std::filesystem::is_regular_file(folder / kSummaryName)) {
     throw InputError("{} is not the folder of a finished fit: it has no {}", name, kSummaryName);
@@ -23,9 +22,32 @@ SavedRun SavedRun::open(const std::filesystem::path& folder) {
   if (!summary.is_object() || summary["format"] != kRunFormat) {
     throw InputError("{} was not written by this version of candlefit or an earlier one", name);
   }
-  if (summary["converged"] != true)
-    throw InputError("the fit in {} failed its diagnostics, so its draws mean nothing", name);
+  return summary;
+}
 
+// Null for any folder but that of a blinded run.
+Json phrase_check_in(const std::filesystem::path& folder) {
+  try {
+    return read_summary(folder)[kPhraseCheckKey];
+  } catch (const InputError&) {
+    return nullptr;
+  }
+}
+
+}  // namespace
+
+bool is_blinded_run(const std::filesystem::path& folder) {
+  return !phrase_check_in(folder).is_null();
+}
+
+void require_secret_of(const std::filesystem::path& folder, const Secret& secret) {
+  if (const Json check = phrase_check_in(folder); !check.is_null() && check != secret.check())
+    throw InputError("that is not the phrase that {} was blinded with", folder.string());
+}
+
+SavedRun SavedRun::open_inputs(const std::filesystem::path& folder) {
+  const std::string name = folder.string();
+  Json summary = read_summary(folder);
   SavedRun run{Analysis::read({folder / kAnalysisName}), {}, {}};
   check_unchanged(fingerprint(folder / kAnalysisName), summary["analysis_sha256"], name);
   run.posterior = make_posterior(run.analysis);
@@ -34,7 +56,24 @@ SavedRun SavedRun::open(const std::filesystem::path& folder) {
     for (const InputRecord& input : probe->provenance().inputs)
       check_unchanged(input, summary["inputs"][k++]["sha256"], name);
   }
-  run.draws = read_arviz_draws(folder / kArvizName, run.posterior.parameters);
+  return run;
+}
+
+SavedRun SavedRun::open(const std::filesystem::path& folder, const Secret* secret) {
+  Json summary = read_summary(folder);
+  if (summary["converged"] != true) {
+    throw InputError("the fit in {} failed its diagnostics, so its draws mean nothing",
+                     folder.string());
+  }
+  const bool blinded = summary.contains(kPhraseCheckKey);
+  if (blinded && secret == nullptr)
+    throw InputError("{} is blinded, and this would tell of its cosmology", folder.string());
+  if (blinded) require_secret_of(folder, *secret);
+  SavedRun run = open_inputs(folder);
+  const Parameters& parameters = run.posterior.parameters;
+  run.draws = read_arviz_draws(
+      folder / kArvizName, blinded ? blinded_quantities(parameters) : quantities_of(parameters));
+  if (blinded) shift_hidden_draws(run.draws, *secret, -1);
   return run;
 }
 

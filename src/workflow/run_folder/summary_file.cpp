@@ -3,6 +3,7 @@
 #include "base/version.h"
 #include "io/json.h"
 #include "numerics/vector_targets.h"
+#include "workflow/run_folder/blinding.h"
 #include "workflow/run_folder/names.h"
 #include "workflow/verdict.h"
 
@@ -49,6 +50,8 @@ void add_parameters(const Run& run, Json& summary) {
              {"q975", s.q975},         {"mcse", s.mcse},     {"ess_bulk", s.ess_bulk},
              {"ess_tail", s.ess_tail}, {"rhat", s.rhat}};
     if (!run.fit.quantities[k].parameter) entry["derived"] = true;
+    if (run.phrase_check && is_hidden_by_blinding(run.fit.quantities[k].name))
+      entry["blinded"] = true;
   }
   Json fixed = Json::object();
   for (const Parameter& parameter : run.posterior.parameters) {
@@ -87,6 +90,7 @@ std::string summary_text(const Run& run, const Timings& timings,
   Json summary = {{"format", kRunFormat},
                   {"version", kVersion},
                   {"converged", fit.verdict.converged()},
+                  {"blinded", run.phrase_check.has_value()},
                   {"failures", fit.verdict.failures},
                   {"warnings", fit.verdict.warnings},
                   {"divergences", fit.run.attempts.back().divergences},
@@ -101,6 +105,7 @@ std::string summary_text(const Run& run, const Timings& timings,
                     {"writing", timings.writing},
                     {"total", timings.total}}}};
   add_parameters(run, summary);
+  if (run.phrase_check) summary[kPhraseCheckKey] = *run.phrase_check;
   summary["analysis_sha256"] = analysis_sha256;
   add_provenance(run.posterior, summary);
   return json_text(summary);
