@@ -2,6 +2,8 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
+#include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace candlefit {
@@ -34,6 +36,39 @@ Matrix shrunk_covariance(const Matrix& columns) {
          (prior_draws + static_cast<double>(columns.cols()));
 }
 
+// Zeroes the strips of the factor that matter least, which then cost nothing in a gradient. Many
+// nuisances that the data barely touch make a factor nearly sparse. Any factor is a valid metric.
+Matrix thinned_factor(Matrix factor) {
+  // The mean square of what is lost in a whitened direction. Widths then change by under a tenth.
+  constexpr double kLoss = 1e-3;
+  constexpr Index kRows = PanelMatrix::kRows;
+  const Index size = factor.rows();
+  if (size < 8 * kRows) return factor;
+  const Vector precision = factor.triangularView<Eigen::Lower>()
+                               .solve(Matrix::Identity(size, size))
+                               .colwise()
+                               .squaredNorm();
+  const auto strip = [&](Index top, Index column) {
+    return factor.col(column).segment(top, std::min(kRows, size - top));
+  };
+  std::vector<std::tuple<double, Index, Index>> losses;
+  for (Index top = kRows; top < size; top += kRows) {
+    for (Index column = 0; column < top; ++column) {
+      const auto entries = strip(top, column);
+      losses.emplace_back(entries.cwiseAbs2().dot(precision.segment(top, entries.size())), top,
+                          column);
+    }
+  }
+  std::ranges::sort(losses);
+  double allowance = kLoss * static_cast<double>(size);
+  for (const auto& [loss, top, column] : losses) {
+    allowance -= loss;
+    if (!(allowance > 0)) break;
+    strip(top, column).setZero();
+  }
+  return factor;
+}
+
 }  // namespace
 
 Metric::Metric(Ellipsoid shape) {
@@ -47,7 +82,8 @@ Metric::Metric(Ellipsoid shape) {
       PanelMatrix::Strip strip;
       Eigen::Map<Eigen::VectorXf>(strip.entries.data(), rows) =
           shape.factor.col(column).segment(top, rows).cast<float>();
-      panels.add_strip(static_cast<std::int32_t>(column), strip);
+      if (!shape.factor.col(column).segment(top, rows).isZero(0))
+        panels.add_strip(static_cast<std::int32_t>(column), strip);
     }
     panels.close_panel();
   }
@@ -91,7 +127,8 @@ Metric Metric::refined(const Matrix& draws, const Matrix& gradients) const {
       middle.eigenvectors() * middle.eigenvalues().cwiseSqrt().cwiseSqrt().asDiagonal());
   const Eigen::LLT<Matrix> update(half * half.transpose());
   if (update.info() != Eigen::Success || !update.matrixLLT().allFinite()) return *this;
-  return Metric({position(draws.rowwise().mean()), map_->shape.factor * update.matrixL()});
+  return Metric(
+      {position(draws.rowwise().mean()), thinned_factor(map_->shape.factor * update.matrixL())});
 }
 
 double Metric::log_volume() const { return map_->shape.factor.diagonal().array().log().sum(); }

@@ -65,10 +65,8 @@ def test_nothing_in_the_folder_tells(pair):
     assert "BLINDED" in page
     assert "Om presses" not in page + str(blinded.summary)
     assert "Om " not in (blinded.folder / "getdist/chain.ranges").read_text()
-    assert {path.stem for path in blinded.folder.glob("*.csv")} == {
-        "supernovae_residuals",
-        "supernovae_systematics",
-    }
+    tables = {path.stem.removeprefix("supernovae_") for path in blinded.folder.glob("*.csv")}
+    assert tables == {"residuals", "systematics", "budget"}
     assert not {"mB", "mu", "mu_model"} & set(blinded.table("supernovae_residuals"))
     data = blinded.to_arviz()
     assert "observed_data" not in data.groups()

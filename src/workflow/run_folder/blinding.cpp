@@ -80,8 +80,8 @@ bool is_hidden_by_blinding(const Name& name) {
       "width",      "shape",      "outlier_fraction", "systematic",      "photometry_offset",
       "limit",      "limit_width"};
   const auto starts = [&](std::string_view prefix) { return name.base.starts_with(prefix); };
-  const auto families = {"beta_", "scatter_share_", "fast_", "fraction_", "sigma_", "rho_",
-                         "mean_", "sel_",           "skew_", "tau_",      "dust_",  "pl_"};
+  const auto families = {"beta_", "scatter_share_", "fast_", "sigma_", "rho_", "mean_",
+                         "sel_",  "skew_",          "tau_",  "dust_",  "pl_"};
   return name.base == "pl_intercept" ||
          (!harmless.contains(name.base) && std::ranges::none_of(families, starts));
 }
@@ -135,7 +135,8 @@ void blind_fit(Fit& fit, const Parameters& parameters, const Secret& secret) {
 std::optional<std::string> blinded_table_name(const std::string& name) {
   if (name.ends_with(kFittedSuffix))
     return name.substr(0, name.size() - kFittedSuffix.size()) + "_residuals.csv";
-  return name == "supernovae_systematics.csv" ? std::optional(name) : std::nullopt;
+  const bool only_widths = name == "supernovae_systematics.csv" || name == "supernovae_budget.csv";
+  return only_widths ? std::optional(name) : std::nullopt;
 }
 
 // No magnitude and no distance: with redshifts, either is a Hubble diagram.
