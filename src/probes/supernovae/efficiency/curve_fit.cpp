@@ -175,7 +175,8 @@ BinnedPosterior::Mode settle_curve(BinnedPosterior& posterior, const SurveyEvent
         return posterior.climb(
             {spread.mean[0] - side * deviation, std::log(2 * deviation), 2 * side, 0, 0, 0});
       };
-      mode = std::ranges::max({from(-1), from(1)}, {}, &BinnedPosterior::Mode::log_density);
+      mode = from(-1);
+      if (auto other = from(1); other.log_density > mode.log_density) mode = std::move(other);
     } else {
       mode = posterior.climb(point);
     }

@@ -87,7 +87,7 @@ class EventReader {
   }
 
   [[nodiscard]] bool read_flag() const {
-    if (const auto number = table_.number_if_any(found); number == 0 || number == 1)
+    if (const double number = table_.number_if_any(found).value_or(-1); number == 0 || number == 1)
       return number == 1;
     const std::string text = table_.text(found);
     for (const std::string_view word : {"true", "t", "yes", "y", "false", "f", "no", "n"}) {

@@ -51,12 +51,12 @@ struct MadeUpSurvey {
 };
 
 // The mean of n chi-squares with k degrees of freedom has variance 2 k / n.
-void expect_calibrated(const MadeUpSurvey& survey, int rounds, int events) {
+void expect_calibrated(const MadeUpSurvey& survey, int rounds, int count) {
   double sum = 0;
   double size = 0;
   int complaints = 0;
   for (int round = 0; round < rounds; ++round) {
-    const EfficiencyCurve fit = fit_efficiency(survey.events(events, round), survey.request());
+    const EfficiencyCurve fit = fit_efficiency(survey.events(count, round), survey.request());
     sum += survey.distance(fit);
     size = static_cast<double>(fit.mean.size());
     complaints += static_cast<int>(fit.failures.size() + fit.warnings.size());
