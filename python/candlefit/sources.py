@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 from collections.abc import Mapping
@@ -19,7 +20,7 @@ Place: TypeAlias = str | os.PathLike[str]
 AnalysisLike: TypeAlias = "Place | Mapping[str, Any] | pandas.DataFrame | astropy.table.Table"
 PointLike: TypeAlias = Place | Mapping[str, float]
 
-FILE_KEYS = {"table", "systematics", "depths", "hosts"}
+FILE_KEYS = {"table", "systematics", "depths", "hosts", "calibrators", "covariance", "y", "L", "C"}
 
 
 class Source(NamedTuple):
@@ -40,14 +41,28 @@ def anchored(path: Place, folder: Path) -> str:
     return text if text.startswith("data:") else str((folder / text).absolute())
 
 
+def save_matrix(matrix: Any, folder: Path) -> Path:
+    import numpy
+
+    values = numpy.ascontiguousarray(matrix, dtype=float)
+    path = folder / f"covariance-{hashlib.sha256(values.tobytes()).hexdigest()[:12]}.npy"
+    folder.mkdir(parents=True, exist_ok=True)
+    numpy.save(path, values)
+    return path
+
+
 def plain(value: Any, key: str, base: Path, tables: Path) -> Any:
     """As TOML can hold it: paths anchored at `base`, and tables in memory saved under `tables`."""
     if isinstance(value, Mapping):
         return {str(k): plain(v, k, base, tables) for k, v in value.items() if v is not None}
     if is_table(value):
         return str(save_table(value, key, tables).absolute())
+    if key == "covariance" and getattr(value, "ndim", 0) == 2:
+        return str(save_matrix(value, tables).absolute())
     if isinstance(value, list | tuple):
         return [plain(item, key, base, tables) for item in value]
+    if key == "calibrators" and value == "table":
+        return value
     if key in FILE_KEYS and isinstance(value, str | os.PathLike):
         return anchored(value, base)
     return value.tolist() if hasattr(value, "tolist") else value  # NumPy's numbers and arrays

@@ -1,6 +1,19 @@
 #include "cosmology/cosmology.h"
 
 namespace candlefit {
+namespace {
+
+constexpr const char* kDeparture = "delta_mu";
+
+}  // namespace
+
+std::vector<double> declared_nodes(const Parameters& parameters) {
+  std::vector<double> nodes;
+  for (const Parameter& parameter : parameters) {
+    if (parameter.name.base == kDeparture) nodes.push_back(parameter.reference);
+  }
+  return nodes;
+}
 
 Index declare_hubble_constant(Parameters& parameters) {
   return parameters.declare({{"H0"}, Prior::uniform(40, 110), kFiducialH0, kPositive});
@@ -25,12 +38,18 @@ Cosmology Cosmology::declare(const CosmologySettings& settings, Parameters& para
     // Below flat LCDM's 1, for which the series is negative beyond z = 3.8.
     cosmology.jerk = parameters.declare({{"j0"}, Prior::uniform(-20, 20), 0});
   }
+  cosmology.has_ruler = settings.has_ruler;
   cosmology.nodes = settings.nodes;
-  for (std::size_t k = 1; k < settings.nodes.size(); ++k) {
-    cosmology.departures.push_back(parameters.declare({.name = {"delta_mu", std::to_string(k)},
-                                                       .prior = Prior::uniform(-5, 5),
-                                                       .typical = 0,
-                                                       .reference = settings.nodes[k]}));
+  for (std::size_t k = 0; k < settings.nodes.size(); ++k) {
+    // The supernovae's absolute magnitude stands for the first node's departure.
+    const Index index =
+        parameters.declare({.name = {kDeparture, std::to_string(k)},
+                            .prior = k == 0 ? Prior::fixed(0) : Prior::uniform(-5, 5),
+                            .typical = 0,
+                            .range = k == 0 ? Interval{0, 0} : Interval{},
+                            .measured = k == 0,
+                            .reference = settings.nodes[k]});
+    if (k > 0) cosmology.departures.push_back(index);
   }
   if (settings.calibrated) cosmology.hubble_constant = declare_hubble_constant(parameters);
   return cosmology;

@@ -35,6 +35,7 @@ struct CosmologySettings {
   CosmologyModel model = CosmologyModel::flat_lcdm;
   bool calibrated = false;      // something measures H0, so it is a parameter
   std::vector<double> nodes{};  // the spline's redshifts, rising
+  bool has_ruler = false;  // BAO or the CMB is among the data, which changes the best coordinates
 
   // Whether the model has densities, and so holds at any redshift.
   [[nodiscard]] bool is_physical() const { return model < CosmologyModel::cosmographic; }
@@ -52,6 +53,7 @@ struct Cosmology {
   std::optional<Index> deceleration{}, jerk{};  // of the cosmographic series
   std::vector<double> nodes{};                  // of the spline
   std::vector<Index> departures{};              // at each node but the first, where it is zero
+  bool has_ruler = false;
 
   // Declaring it again finds the same parameters.
   static Cosmology declare(const CosmologySettings& settings, Parameters& parameters);
@@ -65,5 +67,8 @@ struct Cosmology {
 };
 
 Index declare_hubble_constant(Parameters& parameters);
+
+// The redshifts of the spline among these parameters.
+std::vector<double> declared_nodes(const Parameters& parameters);
 
 }  // namespace candlefit

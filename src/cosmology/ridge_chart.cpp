@@ -1,6 +1,6 @@
 #include "cosmology/ridge_chart.h"
 
-#include "model/chart.h"
+#include "model/bounded_chart.h"
 
 namespace candlefit {
 namespace {
@@ -38,11 +38,79 @@ Dual between(const Dual& lower, const Dual& upper, const Dual& coordinate, Dual&
   return lower + along({kUnitInterval}, coordinate, log_jacobian) * (upper - lower);
 }
 
+// What a usual expansion rate at one redshift says of the dark energy's mean 1 + w up to there.
+struct Pivot {
+  double redshift, precision;  // the latter of E^2
+
+  // The weight of wa in that mean.
+  [[nodiscard]] double lever() const {
+    return 1 - redshift / (1 + redshift) / std::log1p(redshift);
+  }
+
+  template <class Dual>
+  [[nodiscard]] Guess<Dual> mean_state(const Dual& matter, const Dual& curvature) const {
+    constexpr double kUsualMatter = 0.32;
+    const double stretch = 1 + redshift;
+    const double rate = kUsualMatter * std::pow(stretch, 3) + 1 - kUsualMatter;
+    const double error = precision * rate;
+    // A density is never taken for less than about its error.
+    const auto positive = [error](const Dual& x) {
+      return Dual(0.5 * (x + sqrt(x * x + 4 * square(error))));
+    };
+    const Dual then = positive(rate - (matter * stretch + curvature) * square(stretch));
+    const double log_volume = 3 * std::log(stretch);
+    return {log(then / positive(1 - matter - curvature)) / log_volume, error / log_volume / then};
+  }
+};
+
+// Supernovae fix the rate at a low and a high redshift. Given the densities, those set w and wa.
+void follow_pivots(const Cosmology& cosmology, Index state, Parameters& parameters) {
+  const Index matter = cosmology.matter;
+  const Index curvature = cosmology.curvature.value_or(matter);
+  const double curved = cosmology.curvature ? 1 : 0;
+  const Pivot near{0.25, 0.03};
+  const Pivot far{0.7, 0.1};
+  if (cosmology.evolution) {
+    const auto guess = [=]<class Dual>(const std::array<Dual, 2>& given) {
+      const Guess<Dual> first = near.mean_state(given[0], Dual(curved * given[1]));
+      const Guess<Dual> second = far.mean_state(given[0], Dual(curved * given[1]));
+      const double lever = far.lever() - near.lever();
+      return Guess<Dual>{(second.mean - first.mean) / lever, second.sd / lever};
+    };
+    add_bounded_chart(*cosmology.evolution, std::array{matter, curvature}, guess, parameters);
+  }
+  const double lever = cosmology.evolution ? near.lever() : 0;
+  const auto guess = [=]<class Dual>(const std::array<Dual, 3>& given) {
+    const Guess<Dual> mean = near.mean_state(given[0], Dual(curved * given[1]));
+    return Guess<Dual>{mean.mean - 1 - lever * given[2], mean.sd};
+  };
+  add_bounded_chart(state, std::array{matter, curvature, cosmology.evolution.value_or(matter)},
+                    guess, parameters);
+}
+
+// A standard ruler leaves a nearly straight ridge, which runs into w = 0. The usual coordinate of w
+// would bend it there, unless the other parameters are measured from the ridge.
+void follow_state(Index state, Index follower, double slope, double sd, Parameters& parameters) {
+  const auto guess = [slope, sd, typical = parameters[follower].typical]<class Dual>(
+                         const std::array<Dual, 1>& given) {
+    return Guess<Dual>{typical + slope * (1 + given[0]), sd};
+  };
+  add_bounded_chart(follower, std::array{state}, guess, parameters);
+}
+
 }  // namespace
 
 void straighten_dark_energy_ridge(const Cosmology& cosmology, double typical_redshift,
                                   Parameters& parameters) {
   if (!cosmology.equation_of_state || parameters.is_charted(cosmology.matter)) return;
+  if (cosmology.evolution && cosmology.has_ruler) {
+    follow_state(*cosmology.equation_of_state, cosmology.matter, 0.09, 0.01, parameters);
+    follow_state(*cosmology.equation_of_state, *cosmology.evolution, -3.2, 0.2, parameters);
+  }
+  if (cosmology.evolution || cosmology.curvature) {
+    if (!cosmology.has_ruler) follow_pivots(cosmology, *cosmology.equation_of_state, parameters);
+    return;
+  }
   const Parameter& matter = parameters[cosmology.matter];
   const Parameter& state = parameters[*cosmology.equation_of_state];
   // Above w = 0, E^2 would fall with Om, and the lines would fold over.
@@ -78,21 +146,13 @@ void straighten_dark_energy_ridge(const Cosmology& cosmology, double typical_red
 
 void straighten_hubble_ridge(const Cosmology& cosmology, Index magnitude, Parameters& parameters) {
   const std::optional<Index> hubble = cosmology.hubble_constant;
-  if (!hubble || !parameters.is_free(*hubble) || !parameters.is_free(magnitude) ||
-      parameters.is_charted(magnitude)) {
-    return;
-  }
+  if (!hubble || !parameters.is_free(*hubble)) return;
   const auto on_the_ridge =
-      [axis = parameters[magnitude].axis(), typical = parameters[magnitude].typical,
-       usual_rate = parameters[*hubble].typical]<class Dual>(const std::array<Dual, 1>& rate) {
-        const Dual value = typical + kMagnitudesPerLog * log(rate[0] / usual_rate);
-        // Near the magnitude's bounds the guess goes on along its tangent.
-        const double inside = std::clamp(value.value(), 0.95 * axis.support.lower + 0.05 * typical,
-                                         0.95 * axis.support.upper + 0.05 * typical);
-        const double coordinate = axis.coordinate_of(inside);
-        return Guess<Dual>{coordinate + (value - inside) / axis.at(coordinate).slope, 1};
+      [typical = parameters[magnitude].typical,
+       usual = parameters[*hubble].typical]<class Dual>(const std::array<Dual, 1>& rate) {
+        return Guess<Dual>{typical + kMagnitudesPerLog * log(rate[0] / usual), 0.05};
       };
-  add_conditional_chart(magnitude, std::array{*hubble}, on_the_ridge, parameters);
+  add_bounded_chart(magnitude, std::array{*hubble}, on_the_ridge, parameters);
 }
 
 }  // namespace candlefit

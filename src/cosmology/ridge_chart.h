@@ -5,9 +5,9 @@
 namespace candlefit {
 
 // Distances fix the expansion rate near a typical redshift far better than they fix Om or w, which
-// leaves a curved ridge in those two. This samples that rate, and the place along the ridge. It
-// does nothing unless both priors are bounded and wide enough for the ridge to bend, and nothing
-// if Om has a chart already.
+// leaves a curved ridge. In flat wCDM this samples that rate, and the place along the ridge, if
+// both priors are bounded and wide enough for the ridge to bend. Models with more parameters get
+// charts of their own. A second call does nothing.
 void straighten_dark_energy_ridge(const Cosmology& cosmology, double typical_redshift,
                                   Parameters& parameters);
 

@@ -2,7 +2,6 @@
 
 #include <fitsio.h>
 #include <zip.h>
-#include <zlib.h>
 
 #include <array>
 #include <cstdlib>
@@ -10,6 +9,7 @@
 #include <memory>
 
 #include "base/input_error.h"
+#include "io/byte_stream.h"
 #include "io/matrix_file.h"
 
 namespace candlefit {
@@ -18,12 +18,11 @@ namespace {
 // Fills a buffer from a stream, and returns how many bytes it got.
 using ByteSource = std::function<std::int64_t(void* buffer, std::size_t bytes)>;
 
-ByteSource gzip_source(const std::filesystem::path& path) {
-  gzFile opened = gzopen(path.c_str(), "rb");
-  if (opened == nullptr)
-    throw InputError("cannot open {}: {}", path.string(), std::generic_category().message(errno));
-  return [file = std::shared_ptr<gzFile_s>(opened, gzclose)](void* buffer, std::size_t bytes) {
-    return static_cast<std::int64_t>(gzfread(buffer, 1, bytes, file.get()));
+ByteSource file_source(const std::filesystem::path& path) {
+  return [stream = std::make_shared<ByteStream>(path)](void* buffer, std::size_t most) {
+    std::string bytes;
+    stream->append_bytes(bytes, most);
+    return static_cast<std::int64_t>(bytes.copy(static_cast<char*>(buffer), most));
   };
 }
 
@@ -100,8 +99,8 @@ class NpyReader {
 }  // namespace
 
 std::string leading_bytes(const std::filesystem::path& path) {
-  std::string bytes(256, '\0');
-  bytes.resize(gzip_source(path)(bytes.data(), bytes.size()));
+  std::string bytes;
+  ByteStream(path).append_bytes(bytes, 256);
   return bytes;
 }
 
@@ -112,8 +111,19 @@ ArrayFormat format_of(const std::filesystem::path& path) {
   return start.starts_with("PK\x03\x04") ? ArrayFormat::npz : ArrayFormat::text;
 }
 
+bool starts_with_fits_image(const std::filesystem::path& path) {
+  constexpr std::size_t kAxesDigit = 2 * 80 + 29;  // the standard fixes where NAXIS stands
+  const std::string start = leading_bytes(path);
+  return format_of(path) == ArrayFormat::fits && start.size() > kAxesDigit &&
+         start[kAxesDigit] == '2';
+}
+
 Matrix read_fits_array(const std::filesystem::path& path) {
-  refuse_placeholder(path);
+  if (format_of(path) != ArrayFormat::fits) {
+    std::string start;
+    ByteStream(path).append_text(start);  // it names a web page or the like
+    throw InputError("{} is not a FITS file", path.string());
+  }
   int status = 0;
   const auto check = [&] {
     if (status == 0) return;
@@ -145,7 +155,7 @@ Matrix read_fits_array(const std::filesystem::path& path) {
 
 Matrix read_numpy_matrix(const std::filesystem::path& path) {
   const std::string file = path.string();
-  if (format_of(path) == ArrayFormat::npy) return NpyReader(gzip_source(path), file).read();
+  if (format_of(path) == ArrayFormat::npy) return NpyReader(file_source(path), file).read();
   const std::unique_ptr<zip_t, decltype(&zip_discard)> archive(
       zip_open(path.c_str(), ZIP_RDONLY, nullptr), zip_discard);
   if (!archive) throw InputError("{} is cut short or damaged", file);

@@ -17,6 +17,9 @@ std::string leading_bytes(const std::filesystem::path& path);
 // By content, whatever the file's name.
 ArrayFormat format_of(const std::filesystem::path& path);
 
+// A FITS file that holds a table starts with an empty one.
+bool starts_with_fits_image(const std::filesystem::path& path);
+
 // The first image of one or two axes. Its first axis runs down the columns, so this is the
 // transpose of what astropy shows.
 Matrix read_fits_array(const std::filesystem::path& path);

@@ -3,12 +3,12 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/predicate.hpp>
 #include <span>
 
 #include "base/input_error.h"
 #include "base/text.h"
 #include "io/array_file.h"
+#include "io/bare_rows.h"
 #include "io/fields.h"
 #include "io/input_file.h"
 #include "io/unicode.h"
@@ -26,18 +26,10 @@ std::string_view next_matrix_line(std::string_view& text, int& line) {
   return {};
 }
 
-char delimiter_of(std::string_view row) {
-  for (const char delimiter : {';', ','}) {
-    if (row.find(delimiter) != std::string_view::npos) return delimiter;
-  }
-  return kWhitespace;
-}
-
 double matrix_element(std::string_view field, const std::string& file, int line) {
   const std::optional<double> value = parse_number(field);
   if (!value || !std::isfinite(*value)) {
-    throw InputError("{}, line {}: '{}' is not a finite number", file, line,
-                     is_utf8(field.substr(0, 40)) ? field.substr(0, 40) : "?");
+    throw InputError("{}, line {}: '{}' is not a finite number", file, line, excerpt(field));
   }
   return *value;
 }
@@ -101,18 +93,6 @@ Matrix read_text_matrix(const std::filesystem::path& path, Index rows, const std
 
 }  // namespace
 
-void refuse_placeholder(const std::filesystem::path& path) {
-  const std::string bytes = leading_bytes(path);
-  const std::string_view start =
-      std::string_view(bytes).substr(std::min(bytes.find_first_not_of(" \t\r\n"), bytes.size()));
-  if (start.starts_with("version https://git-lfs")) {
-    throw InputError("{} is a Git LFS pointer, not the data; run 'git lfs pull' in its repository",
-                     path.string());
-  }
-  if (boost::istarts_with(start, "<!doctype") || boost::istarts_with(start, "<html"))
-    throw InputError("{} is an HTML page, not the data; download the raw file", path.string());
-}
-
 void symmetrise(Matrix& matrix, const std::string& place) {
   // In correlation. Pantheon+ is asymmetric by a few units of its last printed digit.
   constexpr double kRounding = 1e-3;
@@ -138,7 +118,6 @@ Matrix read_symmetric_matrix(const std::filesystem::path& path, Index rows,
     throw InputError("{}: {}, and a dense matrix can have at most {}", path.string(), counted,
                      kMaxMatrixRows);
   }
-  refuse_placeholder(path);
   const ArrayFormat format = format_of(path);
   Matrix matrix = format == ArrayFormat::text   ? read_text_matrix(path, rows, counted)
                   : format == ArrayFormat::fits ? read_fits_array(path)
@@ -168,7 +147,6 @@ bool has_labels(const std::filesystem::path& path) {
 }
 
 LabelledMatrix read_labelled_covariance(const std::filesystem::path& path) {
-  refuse_placeholder(path);
   const std::string file = path.string();
   const std::string text = read_text(path);
   std::vector<std::pair<int, std::string_view>> rows;

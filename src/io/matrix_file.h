@@ -32,7 +32,4 @@ Matrix read_symmetric_matrix(const std::filesystem::path& path, Index rows,
 // Averages away differences that rounding explains, and refuses larger ones.
 void symmetrise(Matrix& matrix, const std::string& place);
 
-// Throws if the file is a web page or a Git LFS pointer, which is what a failed download leaves.
-void refuse_placeholder(const std::filesystem::path& path);
-
 }  // namespace candlefit

@@ -1,5 +1,7 @@
 #include "model/parameters.h"
 
+#include <set>
+
 #include "base/input_error.h"
 #include "base/text.h"
 #include "model/gaussian_prior.h"
@@ -53,6 +55,22 @@ void Parameters::add_derived(Derived derived) {
   const auto varies = [this](Index index) { return is_free(index); };
   if (std::any_of(derived.inputs.begin(), derived.inputs.end(), varies))
     derived_.push_back(std::move(derived));
+}
+
+void Parameters::add_chart(Chart chart) {
+  std::set<Index> unsettled(chart.outputs.begin(), chart.outputs.end());
+  const auto is_unsettled = [&](Index input) { return unsettled.contains(input); };
+  std::vector<Chart> behind = {std::move(chart)};
+  for (auto other = charts_.begin(); other != charts_.end();) {
+    if (std::none_of(other->inputs.begin(), other->inputs.end(), is_unsettled)) {
+      ++other;
+      continue;
+    }
+    unsettled.insert(other->outputs.begin(), other->outputs.end());
+    behind.push_back(std::move(*other));
+    other = charts_.erase(other);
+  }
+  charts_.insert(charts_.end(), behind.begin(), behind.end());
 }
 
 std::vector<PriorChoice> Parameters::frozen_priors() const {

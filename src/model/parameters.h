@@ -61,7 +61,7 @@ struct JointPrior {
 // Coordinates for a few parameters together, in which their posterior is closer to a Gaussian.
 // They must cover the support of the priors exactly once. See make_chart().
 struct Chart {
-  std::vector<Index> inputs;   // parameters that it reads; none is the output of a later chart
+  std::vector<Index> inputs;   // parameters that it reads
   std::vector<Index> outputs;  // free parameters that it sets
   // arguments: inputs, then coordinates. results: outputs, then the log Jacobian.
   // derivatives: arguments x results.
@@ -91,7 +91,8 @@ class Parameters {
   void set_typical(Index index, double value) { list_[index].typical = value; }
   // Does nothing if all its inputs are fixed.
   void add_derived(Derived derived);
-  void add_chart(Chart chart) { charts_.push_back(std::move(chart)); }
+  // Charts that read its outputs are moved behind it.
+  void add_chart(Chart chart);
   void add_joint_prior(JointPrior prior) { joint_priors_.push_back(std::move(prior)); }
 
   // The user's prior for this name, or null.

@@ -7,7 +7,11 @@
 #include "cosmology/cosmology.h"
 #include "inference/sampler_settings.h"
 #include "model/posterior.h"
+#include "probes/bao/probe.h"
 #include "probes/cepheids/settings.h"
+#include "probes/cmb/probe.h"
+#include "probes/hubble_diagram/settings.h"
+#include "probes/sh0es/probe.h"
 #include "probes/supernovae/settings.h"
 
 namespace candlefit {
@@ -18,6 +22,10 @@ struct Analysis {
   CosmologySettings cosmology;
   std::optional<supernovae::Settings> supernovae;
   std::optional<cepheids::Settings> cepheids;
+  std::optional<hubble_diagram::Settings> hubble_diagram;
+  std::optional<bao::Settings> bao;
+  std::optional<cmb::Settings> cmb;
+  std::optional<sh0es::Settings> sh0es;
   std::vector<PriorChoice> priors;
   SamplerSettings sampler;
   std::vector<std::pair<std::string, double>>
@@ -28,6 +36,7 @@ struct Analysis {
   static Analysis read(const Source& input);
 
   [[nodiscard]] bool lacks_a_table() const;
+  [[nodiscard]] bool has_cosmology() const { return supernovae || hubble_diagram || bao || cmb; }
 };
 
 // Made-up data that stand in for a missing table, in simulations.

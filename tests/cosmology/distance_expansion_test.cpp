@@ -1,6 +1,6 @@
 #include "cosmology/distance_expansion.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "support/calculus.h"
 #include "support/exact_distance.h"
@@ -48,7 +48,8 @@ TEST(DistanceExpansion, PullsGradientsBackInEveryModel) {
     if (settings.model == CosmologyModel::spline) settings.nodes = {0.02, 0.1, 0.5, 1.2};
     Parameters parameters;
     const DistanceExpansion expansion(Cosmology::declare(settings, parameters), parameters, 2);
-    EXPECT_EQ(std::ssize(expansion.cosmology().all()), parameters.size());
+    EXPECT_THAT(expansion.cosmology().all(),
+                testing::UnorderedElementsAreArray(parameters.free_indices()));
     const Vector basis = expansion.basis(0.8);
     const auto modulus = [&](const Vector& at) {
       return basis.dot(expansion.expand(at).coefficients);

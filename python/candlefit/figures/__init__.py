@@ -9,19 +9,23 @@ from candlefit.figures.chains import traces
 from candlefit.figures.galaxies import ridgeline
 from candlefit.figures.hubble import hubble_diagram
 from candlefit.figures.predictive import posterior_predictive, prior_predictive
+from candlefit.figures.published import bao_distances, published_diagram
 from candlefit.figures.surveys import populations, selection, systematics
-from candlefit.figures.triangle import contours
+from candlefit.figures.triangle import contours, dark_energy
 
 __all__ = [
+    "bao_distances",
     "calibration_ecdfs",
     "calibration_pulls",
     "contours",
+    "dark_energy",
     "hubble_diagram",
     "period_luminosity",
     "period_luminosity_by_host",
     "populations",
     "posterior_predictive",
     "prior_predictive",
+    "published_diagram",
     "ridgeline",
     "selection",
     "systematics",

@@ -24,7 +24,8 @@ def hubble_diagram(run: Run) -> Figure:
     surveys = marks.groups(table, "SURVEY")
     for index, rows in enumerate(surveys.values()):
         if len(table) <= marks.MOST_VECTOR_POINTS:
-            _draw_error_bars(below, rows, colour(index))
+            bars = rows["zHD"], rows["hubble_residual"], rows["hubble_residual_error"]
+            marks.draw_error_bars(below, *bars, colour(index))
         for axes, y in [(above, "mu"), (below, "hubble_residual")]:
             marks.draw_points(
                 axes, rows["zHD"], rows[y], len(table), color=colour(index), marker=marker(index)
@@ -55,10 +56,3 @@ def _frame_residuals(axes: Axes, table: pandas.DataFrame) -> None:
         beyond = table["zHD"][side * residuals > reach]
         edge = numpy.full(len(beyond), 0.94 * side * reach)
         marks.draw_points(axes, beyond, edge, len(table), color=INK, marker=arrowhead, markersize=3)
-
-
-def _draw_error_bars(axes: Axes, rows: pandas.DataFrame, shade: str) -> None:
-    # One broken line draws far faster than a line for each supernova.
-    centre, error = rows["hubble_residual"], rows["hubble_residual_error"]
-    ends = numpy.column_stack([centre - error, centre + error, numpy.full(len(rows), numpy.nan)])
-    axes.plot(rows["zHD"].repeat(3), ends.ravel(), color=shade, linewidth=0.4, alpha=0.3, zorder=1)

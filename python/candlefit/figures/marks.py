@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy
 import pandas
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -55,6 +56,14 @@ def draw_points(axes: Axes, x: ArrayLike, y: ArrayLike, crowd: int, **look: Any)
         "markeredgewidth": 0,
     }
     axes.plot(x, y, linestyle="", rasterized=crowd > MOST_VECTOR_POINTS, **(usual | look))
+
+
+def draw_error_bars(
+    axes: Axes, x: ArrayLike, y: ArrayLike, error: ArrayLike, shade: str, alpha: float = 0.3
+) -> None:
+    # One broken line draws far faster than a line for each point.
+    ends = numpy.asarray(y)[:, None] + numpy.outer(numpy.asarray(error), [-1, 1, numpy.nan])
+    axes.plot(numpy.repeat(x, 3), ends.ravel(), color=shade, linewidth=0.4, alpha=alpha, zorder=1)
 
 
 def ring_outliers(axes: Axes, table: pandas.DataFrame, x: str, y: str) -> Legend:

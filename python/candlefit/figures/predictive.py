@@ -16,8 +16,19 @@ from candlefit.figures.labels import plain
 from candlefit.figures.style import BLUE, INK, new_figure, styled
 from candlefit.run import Run
 
-PROBES = {"supernovae": "Supernovae", "cepheids": "Cepheids", "milky_way": "Milky Way"}
-LABELS = {"mB": "$m_B$", "x1": "Stretch $x_1$", "c": "Colour $c$", "magnitude": "Magnitude"}
+PROBES = {
+    "supernovae": "Supernovae",
+    "cepheids": "Cepheids",
+    "milky_way": "Milky Way",
+    "hubble_diagram": "Hubble diagram",
+}
+LABELS = {
+    "mB": "$m_B$",
+    "x1": "Stretch $x_1$",
+    "c": "Colour $c$",
+    "magnitude": "Magnitude",
+    "hubble_diagram_value": "Magnitude or modulus",
+}
 MOST_STARS = 400
 
 

@@ -36,9 +36,7 @@ def contours(
     for name in names:
         if name not in known:
             raise InputError(f"no run has a free or derived parameter named {name}")
-    labels = labels or _folder_names(runs)
-    if len(labels) != len(runs):
-        raise InputError(f"there are {len(labels)} labels for {len(runs)} runs")
+    labels = _labels(runs, labels)
 
     side = min(WIDTH, 1.8 + 1.3 * len(names))
     figure = new_figure(side, *runs, width=side)
@@ -50,8 +48,7 @@ def contours(
             raise InputError(f"{each.folder} has none of the parameters {', '.join(names)}")
         _draw_run(panels, Densities(each, shared), colour(index))
         if others:
-            text = plain(label, 30) + ("" if each.converged else " (failed)")
-            entries.append((Line2D([], [], color=colour(index), linewidth=4), text))
+            entries.append(_run_entry(index, each, label))
     entries += _mark_truth(panels, run.truth)
     for (x, y), axes in panels.items():
         if x != y:
@@ -62,6 +59,41 @@ def contours(
     elif entries:  # the empty corner is too small
         marks.legend_below(figure, entries)
     return figure
+
+
+def has_w0_wa(run: Run) -> bool:
+    return {"w", "wa"} <= run.parameters.keys()
+
+
+@styled
+def dark_energy(run: Run, *others: Run, labels: Sequence[str] | None = None) -> Figure:
+    """The 68% and 95% contours of w0 and wa, with a cross at a cosmological constant."""
+    runs = [run, *others]
+    figure = new_figure(3.3, *runs, width=WIDTH / 2)
+    axes = figure.subplots()
+    panels = {("w", "wa"): axes}
+    entries: marks.Legend = []
+    for index, (each, label) in enumerate(zip(runs, _labels(runs, labels), strict=True)):
+        _draw_run(panels, Densities(each, ["w", "wa"]), colour(index))
+        if others:
+            entries.append(_run_entry(index, each, label))
+    (cross,) = axes.plot(-1, 0, "+", color=INK, markersize=8)
+    axes.use_sticky_edges = False
+    axes.set(xlabel="$w_0$", ylabel="$w_a$")
+    entries += [(cross, r"$\Lambda$"), *_mark_truth(panels, run.truth)]
+    marks.legend_below(figure, entries)
+    return figure
+
+
+def _run_entry(index: int, run: Run, label: str) -> tuple[Line2D, str]:
+    text = plain(label, 30) + ("" if run.converged else " (failed)")
+    return Line2D([], [], color=colour(index), linewidth=4), text
+
+
+def _labels(runs: Sequence[Run], labels: Sequence[str] | None) -> Sequence[str]:
+    if labels and len(labels) != len(runs):
+        raise InputError(f"there are {len(labels)} labels for {len(runs)} runs")
+    return labels or _folder_names(runs)
 
 
 def _folder_names(runs: Sequence[Run]) -> list[str]:

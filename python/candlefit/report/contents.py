@@ -11,6 +11,7 @@ from candlefit import figures
 from candlefit.figures.galaxies import host_quantities
 from candlefit.figures.marks import run_has
 from candlefit.figures.predictive import replicated_probes
+from candlefit.figures.triangle import has_w0_wa
 from candlefit.run import Run
 
 
@@ -27,6 +28,20 @@ RUN_CAPTIONS = {
         "Standardised distances and their residuals. Selection is not taken out of the points, "
         "so they lie below the model near a survey's limit. Arrowheads point to outliers beyond "
         "the frame.",
+    ),
+    "published_diagram": (
+        "Hubble diagram, as published",
+        "The table's values and their residuals from the posterior mean. Error bars are the "
+        "covariance's diagonal, so they may be strongly correlated.",
+    ),
+    "bao_distances": (
+        "Baryon acoustic oscillations",
+        "Each distance over its posterior mean. Grey bars are one posterior standard deviation.",
+    ),
+    "dark_energy": (
+        "Dark energy",
+        "68% and 95% of the posterior of w(a) = w0 + wa (1 - a). The cross is a cosmological "
+        "constant.",
     ),
     "period_luminosity": (
         "Period-luminosity relation",
@@ -75,6 +90,9 @@ def run_plates(run: Run, others: Sequence[Run]) -> list[Plate]:
     own_relations = cepheids and run.table("cepheids_relation")["HOST"].nunique() > 1
     applies = {
         "hubble_diagram": supernovae,
+        "published_diagram": run_has(run, "hubble_diagram_fitted"),
+        "bao_distances": run_has(run, "bao_fitted"),
+        "dark_energy": has_w0_wa(run),
         "period_luminosity": cepheids or run_has(run, "milky_way_fitted"),
         "period_luminosity_by_host": own_relations,
         "ridgeline": bool(host_quantities(run)),
@@ -89,7 +107,8 @@ def run_plates(run: Run, others: Sequence[Run]) -> list[Plate]:
     plates = []
     for name, (title, caption) in RUN_CAPTIONS.items():
         if applies[name]:
-            runs = [run, *others] if name == "contours" else [run]
+            overlays = {"contours": others, "dark_energy": list(filter(has_w0_wa, others))}
+            runs = [run, *overlays.get(name, [])]
             plates.append(Plate(name, title, caption, partial(getattr(figures, name), *runs)))
     return plates
 

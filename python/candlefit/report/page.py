@@ -28,14 +28,16 @@ def notebook_summary(run: Run) -> str:
 
 
 def run_page(run: Run, pictures: Sequence[Picture]) -> str:
-    settings = {key: value for key, value in run.analysis.items() if key not in ("priors", "truth")}
+    apart = ("priors", "joint_priors", "truth")
+    settings = {key: value for key, value in run.analysis.items() if key not in apart}
     template = _templates().get_template("run.html")
     return template.render(
         name=run.folder.resolve().name,
         run=run,
         pictures=pictures,
         settings=_flatten(settings),
-        priors=group_priors(run.analysis.get("priors", {})),
+        priors=group_priors(run.analysis),
+        chi_squares=_chi_squares(run),
         check=_check(run.folder / "check.json"),
         prior_check=_check(run.folder / "prior_check.json"),
     )
@@ -61,6 +63,13 @@ def _templates() -> "jinja2.Environment":
         estimate=estimate, main_parameters=main_parameters, meaning=meaning, number=number
     )
     return templates
+
+
+def _chi_squares(run: Run) -> dict[str, Any]:
+    return {
+        path.stem.removesuffix("_chi_square"): run.table(path.stem).iloc[0].to_dict()
+        for path in sorted(run.folder.glob("*_chi_square.csv"))
+    }
 
 
 def _check(path: Path) -> Any:

@@ -12,11 +12,16 @@ class PriorGroup(NamedTuple):
     names: list[str]
 
 
-def group_priors(priors: Mapping[str, Any]) -> list[PriorGroup]:
+def group_priors(analysis: Mapping[str, Any]) -> list[PriorGroup]:
     """Parameters of one kind with one prior share a row, since there may be hundreds."""
     groups: dict[tuple[str, str], list[str]] = {}
-    for name, prior in priors.items():
+    for name, prior in analysis.get("priors", {}).items():
         groups.setdefault((split_name(name)[0], _describe(prior)), []).append(name)
+    for joint in analysis.get("joint_priors", []):
+        for k, name in enumerate(joint["names"]):
+            variance = joint["covariance"][k][k]
+            text = f"normal, mean {joint['mean'][k]:g} and variance {variance:g}, in a joint prior"
+            groups.setdefault((split_name(name)[0], text), []).append(name)
     return [PriorGroup(base, prior, names) for (base, prior), names in groups.items()]
 
 

@@ -4,6 +4,7 @@
 
 #include "inference/leave_one_out.h"
 #include "model/coordinates.h"
+#include "probes/gaussian/gaussian_probe.h"
 
 namespace candlefit {
 namespace {
@@ -15,12 +16,15 @@ constexpr Index kDrawsInBatch = 32;
 std::vector<LeaveOneOut::Result> leave_out(const Probe& probe, Index first, Index count,
                                            const SavedRun& run, Progress& progress) {
   const Index draws = run.draws.total_draws();
+  const auto* correlated = dynamic_cast<const GaussianProbe*>(&probe);
   std::vector<LeaveOneOut> streams(count, LeaveOneOut(draws));
   for (Index start = 0; start < draws; start += kDrawsInBatch) {
     Matrix terms(count, std::min(kDrawsInBatch, draws - start));
     tbb::parallel_for(Index{0}, terms.cols(), [&](Index k) {
-      terms.col(k) = probe.pointwise(run.draws.values_at(start + k, run.posterior.parameters))
-                         .segment(first, count);
+      const Vector values = run.draws.values_at(start + k, run.posterior.parameters);
+      terms.col(k) =
+          (correlated != nullptr ? correlated->leave_one_out(values) : probe.pointwise(values))
+              .segment(first, count);
       progress.advance();
     });
     tbb::parallel_for(Index{0}, count, [&](Index object) {
