@@ -1,4 +1,4 @@
-"""Measures candlefit beside tuned Stan, and prints the tables of docs/performance.md."""
+"""Measures candlefit beside its peers, and prints the tables of docs/performance.md."""
 
 import argparse
 import json
@@ -12,6 +12,7 @@ import benchmark_sample
 import candlefit
 import candlefit.data
 from cepheid_samples import write_sh0es_for_stan, write_ten_stars
+from jax_peers import jax_efficiencies
 from measure import Efficiency, cpu_seconds, least_bulk_ess, run
 from stan_peer import StanModel
 
@@ -76,17 +77,20 @@ def compare_gradients(models: list[StanModel]) -> None:
             print(f"| {size:,} | {name} | {seconds * 1e6:,.1f} | {ratio:.1f} |", flush=True)
 
 
-def compare_sampling(
-    title: str, analysis: Path, data: Path, peers: list[tuple[StanModel, str]], parameters: str
-) -> None:
-    """Shows each code's median run."""
-    runs = {
+def stan_efficiencies(
+    data: Path, peers: list[tuple[StanModel, str]], parameters: str
+) -> dict[str, list[Efficiency]]:
+    return {
         f"Stan, {model.program.name}, {metric}": [
             model.efficiency(data, seed, metric, parameters) for seed in SEEDS
         ]
         for model, metric in peers
     }
-    runs["candlefit"] = [our_efficiency(analysis, seed) for seed in SEEDS]
+
+
+def compare_sampling(title: str, analysis: Path, peers: dict[str, list[Efficiency]]) -> None:
+    """Shows each code's median run."""
+    runs = peers | {"candlefit": [our_efficiency(analysis, seed) for seed in SEEDS]}
     middle = {
         name: sorted(each, key=lambda e: e.rate)[len(each) // 2] for name, each in runs.items()
     }
@@ -125,22 +129,28 @@ def main() -> None:
     compare_gradients([marginal, reparam])
 
     print(
-        "\n| sample | code | CPU-seconds | least ESS | ESS per CPU-second | times the best Stan |"
+        "\n| sample | code | CPU-seconds | least ESS | ESS per CPU-second "
+        "| times the fastest peer |"
     )
     print("| --- | --- | ---: | ---: | ---: | ---: |")
     folder = sample_folder(1000)
     analyses = {"1,000 supernovae": folder / "analysis.toml"}
     peers = [(marginal, "dense_e"), (reparam, "diag_e"), (reparam, "dense_e")]
     compare_sampling(
-        "1,000 supernovae", folder / "analysis.toml", folder / "stan.json", peers, STAN_PARAMETERS
+        "1,000 supernovae",
+        folder / "analysis.toml",
+        stan_efficiencies(folder / "stan.json", peers, STAN_PARAMETERS)
+        | jax_efficiencies("benchmark", SEEDS),
     )
     stars = write_ten_stars(WORK / "ten_stars")
     compare_sampling(
         "ten stars",
         stars,
-        stars.with_name("stan.json"),
-        [(ten_stars, metric) for metric in METRICS],
-        NOT_STATISTICS,
+        stan_efficiencies(
+            stars.with_name("stan.json"),
+            [(ten_stars, metric) for metric in METRICS],
+            NOT_STATISTICS,
+        ),
     )
     if (table := candlefit.data.folder() / "sh0es/cepheids.csv").is_file():
         write_sh0es_for_stan(table, WORK / "sh0es.json")
@@ -148,14 +158,16 @@ def main() -> None:
         compare_sampling(
             "SH0ES",
             analysis,
-            WORK / "sh0es.json",
-            [(sh0es, metric) for metric in METRICS],
-            NOT_STATISTICS,
+            stan_efficiencies(
+                WORK / "sh0es.json", [(sh0es, metric) for metric in METRICS], NOT_STATISTICS
+            ),
         )
     else:
         print(f"SKIPPED: SH0ES, since there is no {table}")
     if (candlefit.data.folder() / "union3/supernovae.csv").is_file():
         analyses["Union3"] = EXAMPLES / "union3.toml"
+        jax_runs = jax_efficiencies("union3", SEEDS[:1], f"--data={candlefit.data.folder()}")
+        compare_sampling("Union3", EXAMPLES / "union3_full.toml", jax_runs)
     compare_interfaces(analyses)
 
 
