@@ -21,6 +21,7 @@ AnalysisLike: TypeAlias = "Place | Mapping[str, Any] | pandas.DataFrame | astrop
 PointLike: TypeAlias = Place | Mapping[str, float]
 
 FILE_KEYS = {"table", "systematics", "depths", "hosts", "calibrators", "covariance", "y", "L", "C"}
+FILE_KEYS |= {"systematics_covariance", "fitopts", "efficiency", "parent", "events"}
 
 
 class Source(NamedTuple):

@@ -45,7 +45,8 @@ Outcome run_fit(const Options& options, Progress& progress) {
   Analysis analysis = read_analysis(options.input, options);
   const std::string& folder = options.output.value();
   std::optional<Secret> secret;
-  if (options.blind) secret = obtain_secret(options.phrase, !is_blinded_run(folder));
+  if (options.blind || analysis.blind)
+    secret = obtain_secret(options.phrase, !is_blinded_run(folder));
   const Run run = fit_to_folder(std::move(analysis), folder, options.latents, progress,
                                 secret ? &*secret : nullptr);
   return outcome_of(fit_report(run.fit), options.output, run.fit.verdict.converged());

@@ -44,6 +44,21 @@ std::string convergence_line(const Fit& fit) {
       fit.chains(), fit.draws_in_chain(), rhat, ess, fit.run.attempts.back().divergences);
 }
 
+std::string correction_lines(const Fit& fit) {
+  if (!fit.correction) return "";
+  std::string text =
+      fmt::format("Selection from simulated events ({})",
+                  kCorrectionNames[static_cast<std::size_t>(fit.correction->method)]);
+  for (const auto& [name, error] : fit.correction->errors)
+    text += fmt::format("; Monte Carlo error on {} {:.2g}", name, error);
+  for (const auto& [group, values] : fit.audit) {
+    text += "\n  " + group + ":";
+    for (const auto& [name, value] : values)
+      text += fmt::format(" {} {:.{}f}", name, value, value > 100 ? 0 : 2);
+  }
+  return text + "\n";
+}
+
 }  // namespace
 
 std::string fit_report(const Fit& fit) {
@@ -63,7 +78,8 @@ std::string fit_report(const Fit& fit) {
         "{1:<22}{2:>10.{0}f}{3:>10.{0}f}{4:>10.{0}f}{5:>10.{0}f}{6:>8.0f}{7:>8.3f}\n",
         decimals_for(s.sd), name.full(), s.mean, s.sd, s.q025, s.q975, s.ess_bulk, s.rhat);
   }
-  text += hidden_line(hidden, "summary.json") + "\n" + lines_of("Warning", fit.verdict.warnings);
+  text += hidden_line(hidden, "summary.json") + "\n" + correction_lines(fit) +
+          lines_of("Warning", fit.verdict.warnings);
   if (fit.verdict.converged()) return text + convergence_line(fit);
   return text + lines_of("FAILED", fit.verdict.failures) + "Do not use these numbers.\n";
 }

@@ -4,39 +4,9 @@
 #include <cmath>
 #include <functional>
 
+#include "numerics/pareto.h"
+
 namespace candlefit {
-namespace {
-
-// A generalised Pareto distribution, by the estimator of Zhang & Stephens 2009.
-struct Pareto {
-  double shape, scale;
-
-  explicit Pareto(const Eigen::ArrayXd& ascending) {
-    const auto count = static_cast<double>(ascending.size());
-    const Index points = 30 + static_cast<Index>(std::sqrt(count));
-    const double quartile = ascending[std::lround(count / 4) - 1];
-    const auto shape_at = [&](double rate) { return (1 - rate * ascending).log().mean(); };
-    Eigen::ArrayXd rates(points);
-    Eigen::ArrayXd profile(points);
-    for (Index j = 0; j < points; ++j) {
-      const double spread = std::sqrt(static_cast<double>(points) / (static_cast<double>(j) + 0.5));
-      rates[j] = 1 / ascending.maxCoeff() + (1 - spread) / (3 * quartile);
-      const double k = shape_at(rates[j]);
-      profile[j] = count * (std::log(-rates[j] / k) - k - 1);
-    }
-    const Eigen::ArrayXd weights = (profile - profile.maxCoeff()).exp();
-    const double rate = (weights * rates).sum() / weights.sum();
-    const double k = shape_at(rate);
-    scale = -k / rate;
-    shape = (count * k + 5) / (count + 10);  // ten draws' worth of prior at 0.5
-  }
-
-  [[nodiscard]] double quantile(double probability) const {
-    return scale * std::expm1(-shape * std::log1p(-probability)) / shape;
-  }
-};
-
-}  // namespace
 
 void LeaveOneOut::LogTotal::add(double log_term) {
   if (log_term <= peak) {
@@ -49,10 +19,7 @@ void LeaveOneOut::LogTotal::add(double log_term) {
 
 double LeaveOneOut::LogTotal::value() const { return peak + std::log(scaled); }
 
-LeaveOneOut::LeaveOneOut(Index draws) : draws_(draws) {
-  const auto count = static_cast<double>(draws);
-  kept_ = static_cast<std::size_t>(std::ceil(std::min(0.2 * count, 3 * std::sqrt(count)))) + 1;
-}
+LeaveOneOut::LeaveOneOut(Index draws) : draws_(draws), kept_(tail_size(draws) + 1) {}
 
 double LeaveOneOut::pareto_limit(Index draws) {
   return std::min(0.7, 1 - 1 / std::log10(static_cast<double>(draws)));

@@ -3,6 +3,7 @@
 #include <fmt/compile.h>
 
 #include <array>
+#include <sstream>
 
 #include "io/fields.h"
 
@@ -11,25 +12,12 @@ namespace {
 
 constexpr std::size_t kLongestNumber = 24;  // -1.2345678901234567e-100
 
-// Enough unless names need quotes. Memory that is reserved and never written costs nothing.
-std::size_t likely_csv_bytes(const DataTable& table) {
-  std::size_t bytes = 0;
-  for (const DataTable::Column& column : table.columns) {
-    bytes += column.name.size() + 1 + table.rows();
-    if (const auto* texts = std::get_if<DataTable::Texts>(&column.cells)) {
-      for (const std::string& text : *texts) bytes += text.size();
-    } else {
-      bytes += table.rows() * kLongestNumber;
-    }
-  }
-  return bytes;
-}
+constexpr std::size_t kBytesInPiece = std::size_t{1} << 16U;
 
 }  // namespace
 
-std::string to_csv(const DataTable& table) {
+void write_csv(const DataTable& table, std::ostream& stream) {
   std::string text;
-  text.reserve(likely_csv_bytes(table));
   std::array<char, kLongestNumber> digits{};
   const auto end_field = [&](const DataTable::Column& column) {
     text.push_back(&column == &table.columns.back() ? '\n' : ',');
@@ -48,8 +36,17 @@ std::string to_csv(const DataTable& table) {
       }
       end_field(column);
     }
+    if (text.size() < kBytesInPiece) continue;
+    stream << text;
+    text.clear();
   }
-  return text;
+  stream << text;
+}
+
+std::string to_csv(const DataTable& table) {
+  std::ostringstream stream;
+  write_csv(table, stream);
+  return stream.str();
 }
 
 }  // namespace candlefit

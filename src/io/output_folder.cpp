@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "base/input_error.h"
+#include "io/csv_writer.h"
 
 namespace candlefit {
 
@@ -95,6 +96,16 @@ fs::path OutputFolder::staged(const std::string& name) const { return staging_ /
 void OutputFolder::write(const std::string& name, std::string_view text) const {
   std::ofstream file(staged(name), std::ios::binary);
   file.write(text.data(), std::ssize(text));
+  finish(file, name);
+}
+
+void OutputFolder::write(const std::string& name, const DataTable& table) const {
+  std::ofstream file(staged(name), std::ios::binary);
+  write_csv(table, file);
+  finish(file, name);
+}
+
+void OutputFolder::finish(std::ofstream& file, const std::string& name) const {
   file.close();
   if (!file) {
     throw std::system_error(errno, std::generic_category(),

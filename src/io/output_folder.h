@@ -1,10 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <iosfwd>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/data_table.h"
 
 namespace candlefit {
 
@@ -25,6 +28,7 @@ class OutputFolder {
   // Where to write one of the names.
   [[nodiscard]] std::filesystem::path staged(const std::string& name) const;
   void write(const std::string& name, std::string_view text) const;
+  void write(const std::string& name, const DataTable& table) const;  // as CSV
   // Puts a hidden working file in place at once, whole or not at all. No manifest lists it.
   void replace_now(const std::string& name, std::string_view bytes) const;
   // Fails now if the disk lacks room for so many bytes.
@@ -45,6 +49,7 @@ class OutputFolder {
     int descriptor_ = -1;
   };
 
+  void finish(std::ofstream& file, const std::string& name) const;
   void refuse_to_overwrite() const;
   void record(const std::set<std::string>& names) const;
 

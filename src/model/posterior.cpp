@@ -6,7 +6,6 @@
 #include "model/coordinates.h"
 
 namespace candlefit {
-namespace {
 
 Term sum_of(std::vector<Term> terms) {
   return [terms = std::move(terms)](const Vector& values, Vector& gradient) {
@@ -18,8 +17,6 @@ Term sum_of(std::vector<Term> terms) {
     return sum;
   };
 }
-
-}  // namespace
 
 bool Posterior::has_the_probes_of(const Posterior& other) const {
   return std::equal(probes.begin(), probes.end(), other.probes.begin(), other.probes.end(),
@@ -50,10 +47,10 @@ Term Posterior::log_likelihood() const {
   return sum_of(std::move(terms));
 }
 
-LogDensity Posterior::log_density() const {
-  return [terms = sum_of({log_prior(), log_likelihood()}), coordinates = Coordinates(parameters),
-          value_gradient = Vector(parameters.size())](const Vector& position,
-                                                      Vector& gradient) mutable {
+LogDensity Posterior::log_density(Term likelihood) const {
+  return [terms = sum_of({log_prior(), std::move(likelihood)}),
+          coordinates = Coordinates(parameters), value_gradient = Vector(parameters.size())](
+             const Vector& position, Vector& gradient) mutable {
     const double log_jacobian = coordinates.move_to(position);
     value_gradient.setZero();
     const double value = log_jacobian + terms(coordinates.values(), value_gradient);

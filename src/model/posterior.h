@@ -24,7 +24,9 @@ struct Posterior {
   [[nodiscard]] Term log_prior() const;
   [[nodiscard]] Term log_likelihood() const;
   // Both together, in Coordinates(parameters). It refers to the probes, which must outlive it.
-  [[nodiscard]] LogDensity log_density() const;
+  [[nodiscard]] LogDensity log_density() const { return log_density(log_likelihood()); }
+  // With this in place of the probes' likelihood.
+  [[nodiscard]] LogDensity log_density(Term likelihood) const;
 };
 
 }  // namespace candlefit

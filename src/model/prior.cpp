@@ -20,6 +20,8 @@ Prior::Prior(Family family, double location, double scale, Interval support)
     log_normaliser_ += std::log(scale_) + kLogSqrtTwoPi;
   } else if (family_ == Family::cauchy) {
     log_normaliser_ += std::log(pi * scale_);
+  } else if (family_ == Family::student2) {
+    log_normaliser_ += std::log(scale_);
   } else if (family_ == Family::lkj) {
     log_normaliser_ += std::log(boost::math::beta(0.5, scale_ + 0.5, InDouble()));
   }
@@ -39,6 +41,8 @@ double Prior::uncut_cdf(double x) const {
       return normal_cdf((std::log(x) - location_) / scale_);
     case Family::cauchy:
       return 0.5 + std::atan((x - location_) / scale_) / pi;
+    case Family::student2:
+      return 0.5 + 0.5 * std::sin(std::atan((x - location_) / (std::numbers::sqrt2 * scale_)));
     case Family::lkj:
       return boost::math::ibeta(scale_ + 0.5, scale_ + 0.5, 0.5 * (x + 1), InDouble());
     default:
@@ -56,6 +60,8 @@ double Prior::quantile(double probability) const {
       return std::exp(location_ + scale_ * normal_quantile(p));
     case Family::cauchy:
       return location_ + scale_ * std::tan(pi * (p - 0.5));
+    case Family::student2:
+      return location_ + scale_ * (2 * p - 1) / std::sqrt(2 * p * (1 - p));
     case Family::lkj:
       return 2 * boost::math::ibeta_inv(scale_ + 0.5, scale_ + 0.5, p, InDouble()) - 1;
     default:
@@ -80,6 +86,11 @@ double Prior::log_density(double x, double& slope) const {
       const double z = (x - location_) / scale_;
       slope -= 2 * z / (scale_ * (1 + z * z));
       return -std::log1p(z * z) - log_normaliser_;
+    }
+    case Family::student2: {
+      const double z = (x - location_) / scale_;
+      slope -= 3 * z / (scale_ * (2 + z * z));
+      return -1.5 * std::log(2 + z * z) - log_normaliser_;
     }
     case Family::lkj:
       slope -= (2 * scale_ - 1) * x / (1 - x * x);

@@ -26,13 +26,17 @@ inline constexpr Interval kUnitInterval{0, 1};
 // The prior of one parameter, cut to an interval and normalised there if it can be.
 class Prior {
  public:
-  enum class Family : std::uint8_t { fixed, flat, normal, cauchy, lognormal, lkj };
+  enum class Family : std::uint8_t { fixed, flat, normal, cauchy, student2, lognormal, lkj };
 
   static Prior fixed(double value) { return {Family::fixed, value, 0, {value, value}}; }
   static Prior flat() { return {Family::flat, 0, 0, {}}; }
   static Prior uniform(double lower, double upper) { return {Family::flat, 0, 0, {lower, upper}}; }
   static Prior normal(double mean, double sd) { return {Family::normal, mean, sd, {}}; }
   static Prior cauchy(double centre, double scale) { return {Family::cauchy, centre, scale, {}}; }
+  // Student's t with two degrees of freedom.
+  static Prior student2(double centre, double scale) {
+    return {Family::student2, centre, scale, {}};
+  }
   static Prior lognormal(double mean_of_log, double sd_of_log) {
     return {Family::lognormal, mean_of_log, sd_of_log, kPositive};
   }

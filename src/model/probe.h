@@ -8,9 +8,12 @@
 
 #include "base/data_table.h"
 #include "base/provenance.h"
-#include "model/parameters.h"
+#include "model/correction.h"
 
 namespace candlefit {
+
+// Gives -infinity as soon as the sum is not finite.
+Term sum_of(std::vector<Term> terms);
 
 // What was measured: a row for each object.
 struct Observations {
@@ -18,6 +21,7 @@ struct Observations {
   std::vector<std::string> columns;
   Matrix values;
   Index modelled;  // the likelihood is a density of so many leading columns, given the rest
+  bool lacks_a_constant = false;  // so it compares only with others that lack it too
 };
 
 // What the checks look at. Under a good model the residuals of real data look like those of
@@ -40,12 +44,23 @@ struct Groups {
 // Simulated data, as a user would bring them.
 struct SimulatedFiles {
   std::vector<NamedTable> files;
-  std::string section;  // of an analysis file that reads them
+  std::string section;                // of an analysis file that reads them
+  std::vector<Index> without_priors;  // parameters that the analysis file should not mention
 
   // Returns how the section should name the file.
   std::string add(std::string name, DataTable table) {
     return files.emplace_back(NamedTable{std::move(name), std::move(table)}).name;
   }
+};
+
+// What a probe finds about the assumptions that its likelihood cannot test.
+struct Audit {
+  struct Figures {
+    std::string group;
+    std::vector<std::pair<std::string, double>> values;
+  };
+  std::vector<Figures> figures;
+  std::vector<std::string> failures;
 };
 
 // Gives up to so many evenly spaced posterior draws.
@@ -65,7 +80,11 @@ class Probe {
 
   // With every normalising constant. It refers to the probe, which must outlive it.
   [[nodiscard]] virtual Term log_likelihood() const = 0;
-  // Its share for each object.
+  // The costly part of it, if there is one, and the rest.
+  [[nodiscard]] virtual const Correction* correction() const { return nullptr; }
+  [[nodiscard]] virtual Term uncorrected_log_likelihood() const { return log_likelihood(); }
+  [[nodiscard]] virtual Audit audit(const DrawSource& /*draws*/) const { return {}; }
+  // The log-likelihood's share for each object.
   [[nodiscard]] virtual Vector pointwise(const Vector& values) const = 0;
 
   // The tables that a fit adds to its run folder, and the names of their files.
@@ -78,6 +97,12 @@ class Probe {
   // files.
   [[nodiscard]] virtual Matrix replicate(const Vector& values, Random& random) const = 0;
   [[nodiscard]] virtual SimulatedFiles simulate(const Vector& values, Random& random) const = 0;
+
+  // As if the whole survey were done again, for remade(). Unlike replicate(), it may also change
+  // where the objects are.
+  [[nodiscard]] virtual Matrix observe_anew(const Vector& values, Random& random) const {
+    return replicate(values, random);
+  }
 
   // Of real or replicated measurements.
   [[nodiscard]] virtual Residuals residuals(const Matrix& measured, const Vector& values) const = 0;

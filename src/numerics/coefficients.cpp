@@ -1,5 +1,6 @@
 #include "numerics/coefficients.h"
 
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
@@ -34,6 +35,12 @@ int Coefficients::slots_of(std::span<const Formula> formulas, Graph& graph) {
   for (std::size_t k = 0; is_new && k < sources.size(); ++k)
     copies_.push_back({new_slot(initial_[sources[k]]), sources[k]});
   return entry->second;
+}
+
+std::vector<Index> Coefficients::inputs() const {
+  std::vector<Index> used(inputs_.size());
+  std::transform(inputs_.begin(), inputs_.end(), used.begin(), std::mem_fn(&Copy::from));
+  return used;
 }
 
 Coefficients::Workspace Coefficients::workspace() const {

@@ -21,6 +21,8 @@ class Coefficients {
   int slots_of(std::span<const Formula> formulas, Graph& graph);
 
   [[nodiscard]] int size() const { return static_cast<int>(initial_.size()); }
+  // Those that it reads.
+  [[nodiscard]] std::vector<Index> inputs() const;
   // Constants are in place already.
   [[nodiscard]] Workspace workspace() const;
 

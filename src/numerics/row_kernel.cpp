@@ -114,18 +114,29 @@ class Pass {
   }
 
  private:
-  template <std::size_t kCount, Pack (*kFunction)(const Packs<kCount>&, Packs<kCount>&)>
+  template <std::size_t kCount, auto kFunction>
   HWY_NOINLINE void apply(const Step& step) const {
     std::array<const double*, kCount> columns;
     for (std::size_t k = 0; k < kCount; ++k) columns[k] = block_[step.operands[k]].data();
     BlockColumn* HWY_RESTRICT results = block_.scratch + step.result;
-    for (int i = 0, rows = rows_; i < rows; i += kLanes) {
+    const int rows = rows_;
+    double scale = 0;
+    for (int i = 0; i < rows; i += kLanes) {
       Packs<kCount> in;
       Packs<kCount> slopes;
       for (std::size_t k = 0; k < kCount; ++k) in[k] = load(columns[k][i]);
-      store(kFunction(in, slopes), results[0][i]);
+      const auto result = kFunction(in, slopes);
       for (std::size_t k = 0; k < kCount; ++k) store(slopes[k], results[2 + k][i]);
+      if constexpr (std::is_same_v<decltype(result), const Logarithm>) {
+        store(result.exponent, results[0][i]);
+        store(result.argument, results[1][i]);  // where the gradient will be
+        scale = result.scale;
+      } else {
+        store(result, results[0][i]);
+      }
     }
+    for (int i = 0; scale != 0 && i < rows; i += kLanes)
+      add_to(results[0][i], all(scale) * sound_log(load(results[1][i])));
   }
 
   HWY_INLINE void sum(const Step& step) const {

@@ -1,8 +1,16 @@
 #include "numerics/row_sum.h"
 
+#include <numeric>
+
 #include "numerics/row_compiler.h"
 
 namespace candlefit {
+
+std::vector<Index> all_rows(Index count) {
+  std::vector<Index> rows(count);
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
 
 RowSum::RowSum(const std::vector<Formula>& outputs, std::vector<Index> rows, Graph& graph,
                Coefficients& coefficients)

@@ -8,6 +8,8 @@
 
 namespace candlefit {
 
+std::vector<Index> all_rows(Index count);
+
 // The sum of a formula over some rows of a table, on the vector path. Whatever depends on the rows
 // alone is computed once, here.
 class RowSum {

@@ -18,10 +18,28 @@ namespace candlefit::HWY_NAMESPACE {
 template <std::size_t kCount>
 using Packs = std::array<Pack, kCount>;
 
-// Highway's own would turn NaN or a negative number into a finite one.
+// NaN unless x is a positive, normal number. Highway's own Log would give a finite one, and is
+// slower.
 HWY_INLINE Pack sound_log(Pack x) {
-  return hn::IfThenElse(hn::And(x > all(1e-307), x < all(1e308)), hn::Log(Tag(), x), all(kNaN));
+  // 2 atanh(s) / s, in powers of s^2.
+  static constexpr std::array<double, 8> kSeries = {2.0,     2.0 / 3,  2.0 / 5,  2.0 / 7,
+                                                    2.0 / 9, 2.0 / 11, 2.0 / 13, 2.0 / 15};
+  // x = 2^n m with m from sqrt(1/2) to sqrt(2). The bits of n + 1023 go under those of 2^52.
+  const BitsTag tag;
+  const auto field = hn::ShiftRight<52>(hn::BitCast(tag, x * all(std::numbers::sqrt2)));
+  const Pack n = hn::Or(hn::BitCast(Tag(), field), all(0x1p52)) - all(0x1p52 + 1023);
+  const Pack power = hn::BitCast(Tag(), hn::ShiftLeft<52>(field));
+  const Pack s = (x - power) / (x + power);
+  const Pack result = s * polynomial(kSeries, s * s) + n * all(std::numbers::ln2);
+  return hn::IfThenElse(hn::And(x > all(1e-307), x < all(1e307)), result, all(kNaN));
 }
+
+// exponent + scale ln(argument). Callers take the logarithms in a loop of their own: the processor
+// overlaps several rounds of a short loop, which it cannot do for one long one.
+struct Logarithm {
+  Pack exponent, argument;
+  double scale = 1;
+};
 
 HWY_INLINE Pack sign_of(Pack x) { return hn::IfThenElse(x < all(0), all(-1), all(1)); }
 
@@ -43,7 +61,7 @@ HWY_INLINE Pack mills_deficit(Pack x) {
   return shrink * shrink * scaled_mills_deficit(shrink);
 }
 
-HWY_INLINE Pack log_mixture_of(const Packs<3>& in, Packs<3>& slopes) {
+HWY_INLINE Logarithm log_mixture_of(const Packs<3>& in, Packs<3>& slopes) {
   const auto& [a, b, share] = in;
   const auto second_leads = b > a;
   const Pack lesser = decay(hn::Neg(hn::Abs(b - a)));
@@ -53,18 +71,18 @@ HWY_INLINE Pack log_mixture_of(const Packs<3>& in, Packs<3>& slopes) {
   const Pack reciprocal = all(1) / total;
   slopes = {(all(1) - share) * first * reciprocal, share * second * reciprocal,
             (second - first) * reciprocal};
-  return hn::IfThenElse(second_leads, b, a) + sound_log(total) + all(0) * (b - a);
+  return {hn::IfThenElse(second_leads, b, a) + all(0) * (b - a), total};  // keeps any NaN
 }
 
-HWY_INLINE Pack log_cdf_of(const Packs<1>& in, Packs<1>& slopes) {
+HWY_INLINE Logarithm log_cdf_of(const Packs<1>& in, Packs<1>& slopes) {
   const NormalCdf phi = NormalCdf::at(in[0]);
   slopes[0] = phi.log_slope;
-  return phi.exponent + sound_log(phi.factor);
+  return {phi.exponent, phi.factor};
 }
 
 // The mean is Phi(t) - s phi(t) M(x), with s the sign of k, v = 1 / |k| and x = v - s t. Every
 // term is scaled by e^-top, the size of the largest.
-HWY_INLINE Pack log_dust_cdf_of(const Packs<2>& in, Packs<2>& slopes) {
+HWY_INLINE Logarithm log_dust_cdf_of(const Packs<2>& in, Packs<2>& slopes) {
   const auto& [t, k] = in;
   const Pack s = sign_of(k);
   const Pack v = all(1) / (hn::Abs(k) + all(1e-100));
@@ -84,7 +102,7 @@ HWY_INLINE Pack log_dust_cdf_of(const Packs<2>& in, Packs<2>& slopes) {
   slopes = {scale * lost, scale * v *
                               hn::IfThenElse(beyond, x * lost - density,
                                              hn::Neg(density) * mills_deficit(hn::Abs(x)))};
-  return top + sound_log(mean);
+  return {top, mean};
 }
 
 // e^(R^2/2) times the probability of a wedge of a standard bivariate normal. Its tip is at the
@@ -108,7 +126,7 @@ HWY_INLINE Pack scaled_wedge(Pack p, Pack q, Pack radius, Pack quadrant) {
 
 // The integral is P(U < h, V < k) / phi(h) for two correlated normals. Owen (1956) splits that into
 // half planes and two wedges at the corner. Each is scaled by the largest that takes part.
-HWY_INLINE Pack log_tilted_cdf_of(const Packs<3>& in, Packs<3>& slopes) {
+HWY_INLINE Logarithm log_tilted_cdf_of(const Packs<3>& in, Packs<3>& slopes) {
   const Pack h = hn::IfThenElse(in[0] == all(0), all(-1e-100), in[0]);  // the corner needs an angle
   const Pack a = in[1];
   const Pack b = in[2];
@@ -144,13 +162,13 @@ HWY_INLINE Pack log_tilted_cdf_of(const Packs<3>& in, Packs<3>& slopes) {
   const Pack by_a = edge[1] * shrink * reciprocal;
   slopes = {h + edge[0] * reciprocal + b * by_a, by_a,
             (q * by_a + all(kInverseSqrtTwoPi) * corner * shrink * reciprocal) * shrink};
-  return top + sound_log(total) + all(kLogSqrtTwoPi);
+  return {top + all(kLogSqrtTwoPi), total};
 }
 
 // Given r, E is a Gaussian with the precision p, cut off at zero, and the slopes are those of a
 // Gaussian density averaged over it.
 template <Operation kOperation, std::size_t kCount>
-HWY_INLINE Pack log_gaussian_of(const Packs<kCount>& in, Packs<kCount>& slopes) {
+HWY_INLINE Logarithm log_gaussian_of(const Packs<kCount>& in, Packs<kCount>& slopes) {
   const Triple r = {in[0], in[1], in[2]};
   Pack squared_norm;
   const Symmetric inverse = invert({in[3], in[4], in[5], in[6], in[7], in[8]}, squared_norm);
@@ -185,7 +203,7 @@ HWY_INLINE Pack log_gaussian_of(const Packs<kCount>& in, Packs<kCount>& slopes) 
     const auto [row, column] = kUpper[k];
     slopes[3 + k] = all(row == column ? 0.5 : 1) * (pull[row] * pull[column] - spread[k]);
   }
-  return exponent - all(0.5) * sound_log(squared_norm);
+  return {exponent, squared_norm, -0.5};
 }
 
 }  // namespace candlefit::HWY_NAMESPACE

@@ -159,7 +159,8 @@ Analysis Analysis::read(const Source& input) {
   }
   const Setting root = Setting::parse(source);
   root.allow_only({"cosmology", "supernovae", "cepheids", "hubble_diagram", "bao", "cmb", "sh0es",
-                   "priors", "joint_priors", "sampler", "truth"});
+                   "priors", "joint_priors", "sampler", "truth", "blind"});
+  if (const auto key = root.find("blind")) analysis.blind = key->flag();
   read_probes(root, analysis);
   if (const auto section = root.find("cosmology")) analysis.cosmology = read_cosmology(*section);
   check_combination(root, analysis);
@@ -242,14 +243,14 @@ Posterior make_posterior(const Analysis& analysis, std::optional<MockRequest> mo
 }
 
 std::string analysis_text(const Analysis& analysis, const std::vector<std::string>& sections,
-                          const Parameters& parameters) {
+                          const Parameters& parameters, const std::vector<Index>& without_priors) {
   const SamplerSettings& sampler = analysis.sampler;
   std::string truth = analysis.truth.empty() ? "" : "\n[truth]\n";
   for (const auto& [name, value] : analysis.truth)
     truth += fmt::format("{} = {}\n", string_literal(name), value);
   return fmt::format("{}{}\n{}\n[sampler]\nseed = {}\nchains = {}\ndraws = {}\n{}",
                      cosmology_section(analysis, parameters), fmt::join(sections, "\n"),
-                     priors_section(parameters), sampler.seed, sampler.chains,
+                     priors_section(parameters, without_priors), sampler.seed, sampler.chains,
                      sampler.draws ? fmt::to_string(*sampler.draws) : "\"auto\"", truth);
 }
 

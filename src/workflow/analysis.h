@@ -28,6 +28,7 @@ struct Analysis {
   std::optional<sh0es::Settings> sh0es;
   std::vector<PriorChoice> priors;
   SamplerSettings sampler;
+  bool blind = false;  // a fit of it must be blinded
   std::vector<std::pair<std::string, double>>
       truth;  // of simulated data; it plays no part in a fit
 
@@ -50,6 +51,7 @@ Posterior make_posterior(const Analysis& analysis, std::optional<MockRequest> mo
 
 // An analysis file with these probe sections, and with every default and prior written out.
 std::string analysis_text(const Analysis& analysis, const std::vector<std::string>& sections,
-                          const Parameters& parameters);
+                          const Parameters& parameters,
+                          const std::vector<Index>& without_priors = {});
 
 }  // namespace candlefit

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "io/csv_writer.h"
 #include "io/output_folder.h"
 #include "probes/supernovae/efficiency/agreement.h"
 #include "probes/supernovae/efficiency/efficiency_file.h"
@@ -106,7 +105,7 @@ std::vector<supernovae::EfficiencyCurve> efficiency_to_folder(const EfficiencyRe
   for (const std::string& note : provenance.notes) progress.note("note: " + note);
 
   OutputFolder output(folder, "efficiency", {kEfficiencyBinsName, kEfficiencyName});
-  output.write(kEfficiencyBinsName, to_csv(supernovae::agreement_table(curves)));
+  output.write(kEfficiencyBinsName, supernovae::agreement_table(curves));
   output.write(kEfficiencyName, supernovae::efficiency_text(curves, provenance));
   output.publish({"efficiency-figure"});
   return curves;

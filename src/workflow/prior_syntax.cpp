@@ -28,6 +28,7 @@ Prior read_family(const Setting& family) {
   }
   if (second <= 0) family.fail(fmt::format("the width of a {} prior must be positive", name));
   if (name == "normal") return Prior::normal(first, second);
+  if (name == "student2") return Prior::student2(first, second);
   return name == "cauchy" ? Prior::cauchy(first, second) : Prior::lognormal(first, second);
 }
 
@@ -40,7 +41,7 @@ Prior read_prior(const Setting& entry) {
                     "{{ normal = [0.3, 0.01] }}",
                     entry.key()));
   }
-  entry.allow_only({"normal", "uniform", "cauchy", "lognormal", "lkj", "min", "max"});
+  entry.allow_only({"normal", "uniform", "cauchy", "student2", "lognormal", "lkj", "min", "max"});
   std::optional<Prior> prior;
   Interval bounds;
   for (const Setting& part : entry.entries()) {
@@ -162,6 +163,9 @@ std::string prior_text(const Parameter& parameter) {
     case Prior::Family::cauchy:
       add_family("cauchy");
       break;
+    case Prior::Family::student2:
+      add_family("student2");
+      break;
     case Prior::Family::lognormal:
       add_family("lognormal");
       implied = implied.intersect(kPositive);
@@ -175,10 +179,11 @@ std::string prior_text(const Parameter& parameter) {
   return parts.empty() ? "\"flat\"" : "{" + parts.substr(1) + " }";
 }
 
-std::string priors_section(const Parameters& parameters) {
+std::string priors_section(const Parameters& parameters, const std::vector<Index>& omitted) {
   std::string section = "[priors]\n";
   for (const Parameter& parameter : parameters) {
     const Name& name = parameter.name;
+    if (std::count(omitted.begin(), omitted.end(), &parameter - &parameters[0]) > 0) continue;
     if (const PriorChoice* choice = parameters.choice_for(name, true);
         choice != nullptr && choice->joint) {
       continue;

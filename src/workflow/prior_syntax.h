@@ -18,6 +18,6 @@ void read_joint_priors(const Setting& sections, std::vector<PriorChoice>& choice
 std::string prior_text(const Parameter& parameter);
 
 // A [priors] section, and any [[joint_priors]], that state the prior of every parameter.
-std::string priors_section(const Parameters& parameters);
+std::string priors_section(const Parameters& parameters, const std::vector<Index>& omitted = {});
 
 }  // namespace candlefit

@@ -1,7 +1,6 @@
 #include "workflow/simulate.h"
 
 #include "base/input_error.h"
-#include "io/csv_writer.h"
 #include "io/output_folder.h"
 #include "workflow/point.h"
 
@@ -50,9 +49,12 @@ std::vector<std::string> simulate_to_folder(const Analysis& analysis,
   std::vector<NamedTable> files;
   std::vector<std::string> sections;
   std::vector<std::string> names;
+  std::vector<Index> without_priors;
   for (const auto& probe : posterior.probes) {
     SimulatedFiles simulated = probe->simulate(truth, random);
     sections.push_back(std::move(simulated.section));
+    without_priors.insert(without_priors.end(), simulated.without_priors.begin(),
+                          simulated.without_priors.end());
     for (NamedTable& file : simulated.files) {
       names.push_back(file.name);
       files.push_back(std::move(file));
@@ -61,12 +63,13 @@ std::vector<std::string> simulate_to_folder(const Analysis& analysis,
   names.insert(names.end(), {"truth.json", "analysis.toml"});
 
   OutputFolder output(folder, "simulate", names);
-  for (const auto& [name, table] : files) output.write(name, to_csv(table));
+  for (const auto& [name, table] : files) output.write(name, table);
   output.write("truth.json", point_text(posterior.parameters, truth));
   Analysis ready = analysis;
   const std::map<std::string, double> named = posterior.parameters.by_name(truth);
   ready.truth.assign(named.begin(), named.end());
-  output.write("analysis.toml", analysis_text(ready, sections, posterior.parameters));
+  output.write("analysis.toml",
+               analysis_text(ready, sections, posterior.parameters, without_priors));
   output.publish();
   return names;
 }

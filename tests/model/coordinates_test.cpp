@@ -17,7 +17,11 @@ Posterior priors_alone(std::vector<PriorChoice> choices) {
   Parameters& parameters = posterior.parameters;
   straighten_dark_energy_ridge(Cosmology::declare({CosmologyModel::flat_wcdm}, parameters), 0.3,
                                parameters);
-  supernovae::Population::declare(true, parameters);
+  supernovae::Settings settings;
+  settings.correlated = true;
+  settings.scatter_in_colour = false;
+  settings.variations = {{"mean_x1", {}}, {"mean_c", {}}};
+  const supernovae::Population population(settings, {}, parameters);
   parameters.declare({{"open"}, Prior::normal(1, 2), 0});
   parameters.declare({{"capped"}, Prior::normal(-5, 5).cut_to({-kInfinity, 0}), -3});
   return posterior;

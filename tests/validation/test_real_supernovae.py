@@ -1,6 +1,8 @@
+from statistics import mean, stdev
+
 import pytest
 
-from program import DATA, ROOT, fit, needs_shared
+from program import DATA, ROOT, fit, needs_shared, write_analysis
 
 pytestmark = needs_shared
 
@@ -51,3 +53,31 @@ def test_mocks_with_one_host_mass_have_no_mass_step(tmp_path):
     summary = fit(DATA / "pantheon2018_mocks/sim_combG100.FITRES.gz", tmp_path)
     assert summary["rows"]["used"] == 1055
     assert "delta_0" not in summary["parameters"]
+
+
+def test_union3_with_dust_matches_its_own_analysis(tmp_path):
+    found = fit(ROOT / "examples/union3_full.toml", tmp_path)["parameters"]["Om"]
+    assert found["mean"] == pytest.approx(0.356, abs=0.015)
+    assert 0.024 < found["sd"] < 0.032
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("pattern", "tolerance"),
+    [
+        ("pantheon2018_mocks/*G10*", 0.01),
+        ("pantheon2018_mocks/*C11*", 0.015),
+        ("*_mocks/SIM*", 0.01),
+    ],
+)
+def test_the_defaults_are_right_on_the_surveys_own_mocks(tmp_path, pattern, tolerance):
+    tables = sorted(DATA.glob(pattern))
+    matter = [fit(table, tmp_path / "run")["parameters"]["Om"]["mean"] for table in tables]
+    rest = '[cosmology]\nmodel = "flat_wcdm"\n[priors]\nOm = { normal = [0.3, 0.01] }'
+    state = [
+        fit(write_analysis(tmp_path, table, rest=rest), tmp_path / "run")["parameters"]["w"]["mean"]
+        for table in tables
+    ]
+    for name, values in [("Om", matter), ("w", state)]:
+        print(f"{pattern}: {name} {mean(values):.4f} +- {stdev(values) / len(values) ** 0.5:.4f}")
+    assert mean(matter) == pytest.approx(0.3, abs=tolerance)

@@ -11,7 +11,10 @@ from program import SHARED, candlefit, fit, needs_shared, read_json
 pytestmark = needs_shared
 
 
-@pytest.mark.parametrize("case", ["normal_none", "normal_cdf", "normal_skew_curve"])
+CASES = ["normal_none", "normal_cdf", "normal_skew_curve", "skew_cdf", "skew_skew_curve", "dust_cdf"]
+
+
+@pytest.mark.parametrize("case", CASES)
 def test_log_likelihood_matches_quadrature(case):
     folder = SHARED / "reference" / case
     done = candlefit("loglike", folder / "analysis.toml", "--at", folder / "point.json")

@@ -16,9 +16,11 @@ def hubble_diagram(run: Run) -> Figure:
 
     Selection is not taken out of the points, so they fall below the model near a survey's limit.
     Likely outliers are ringed, and arrowheads point to those beyond the residuals' frame. Error
-    bars are left out above 5,000 supernovae.
+    bars are left out above 5,000 supernovae. Calibrators are not drawn, since their distances do
+    not follow from their redshifts.
     """
     table = marks.required_table(run, "supernovae_fitted")
+    table = table[table["SURVEY"] != marks.CALIBRATORS]
     figure = new_figure(4.8, run)
     above, below = figure.subplots(2, sharex=True, height_ratios=[2, 1.1])
     surveys = marks.groups(table, "SURVEY")

@@ -17,6 +17,7 @@ from candlefit.figures.labels import plain
 from candlefit.figures.style import INK, colour, marker
 from candlefit.run import Run
 
+CALIBRATORS = "calibrators"  # the survey of supernovae whose hosts have distances
 MOST_VECTOR_POINTS = 5000
 MOST_LEGEND_ENTRIES = 42
 

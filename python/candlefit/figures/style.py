@@ -68,10 +68,12 @@ def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
 
 
 def new_figure(height: float, *runs: Run, width: float = WIDTH) -> Figure:
-    """An empty figure. That of a failed fit says so, since it may travel without its report."""
+    """An empty figure. That of a failed or blinded fit says so, since it may travel alone."""
     figure = NotebookFigure(figsize=(width, height), layout="constrained")
     if not all(run.converged for run in runs):
         figure.suptitle("FAILED FIT: do not use", color=RED, weight="bold")
+    elif any(run.blinded for run in runs):
+        figure.suptitle("BLINDED", color=RED, weight="bold")
     return figure
 
 

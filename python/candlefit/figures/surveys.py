@@ -32,6 +32,7 @@ def populations(run: Run) -> Figure:
     with a 68% error bar.
     """
     table = marks.required_table(run, "supernovae_fitted")
+    table = table[table["SURVEY"] != marks.CALIBRATORS]
     surveys = list(marks.groups(table, "SURVEY"))
     figure = new_figure(4.8, run)
     panels = figure.subplots(2, sharex=True)
@@ -41,7 +42,10 @@ def populations(run: Run) -> Figure:
         marks.draw_points(axes, table["zHD"], table[column], len(table), color=GREY, alpha=0.3)
         curves = marks.groups(marks.required_table(run, f"supernovae_mean_{column}"), "SURVEY")
         entries: marks.Legend = [(Line2D([], [], linestyle="", marker=".", color=GREY), "reported")]
-        for index, name in enumerate(name for name in [*surveys, "all"] if name in curves):
+        curves.pop(marks.CALIBRATORS, None)
+        for index, name in enumerate(
+            name for name in dict.fromkeys([*surveys, *curves]) if name in curves
+        ):
             curve, shade = curves[name], colour(index)
             if len(curves) <= MOST_SURVEYS_WITH_BANDS:
                 line = marks.draw_band(axes, curve, "zHD", shade)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from matplotlib.figure import Figure
 
 from candlefit import figures
+from candlefit.figures.budget import budgeted_parameters
 from candlefit.figures.galaxies import host_quantities
 from candlefit.figures.marks import run_has
 from candlefit.figures.predictive import replicated_probes
@@ -59,6 +60,11 @@ RUN_CAPTIONS = {
         "Mean stretch and colour before selection. Bands hold 68% and 95%, and error bars 68%. "
         "The view leaves out the far tails of the reported values.",
     ),
+    "distributions": (
+        "Stretch and colour",
+        "The reported values, and what the fit predicts with selection, cuts and noise. Bands "
+        "hold 68% and 95% of replicates.",
+    ),
     "selection": (
         "Selection",
         "Each survey's curve, with 68% and 95% bands, over the supernovae that it found. Their "
@@ -68,6 +74,11 @@ RUN_CAPTIONS = {
         "Largest systematics",
         "How far one posterior standard deviation of each moves cosmology, and where the fit "
         "puts it.",
+    ),
+    "error_budget": (
+        "Error budget",
+        "The share of the variance that each group of systematics adds, with its Monte Carlo "
+        "error. The number of systematics is in brackets.",
     ),
     "traces": (
         "Traces and ranks",
@@ -100,6 +111,8 @@ def run_plates(run: Run, others: Sequence[Run]) -> list[Plate]:
         "populations": run_has(run, "supernovae_mean_x1"),
         "selection": run_has(run, "supernovae_selection"),
         "systematics": run_has(run, "supernovae_systematics"),
+        "distributions": run_has(run, "supernovae_distributions"),
+        "error_budget": bool(budgeted_parameters(run)),
         "traces": True,
         "posterior_predictive": bool(replicated_probes(run, "replicates")),
         "prior_predictive": bool(replicated_probes(run, "prior_replicates")),

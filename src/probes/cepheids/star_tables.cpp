@@ -35,17 +35,17 @@ const std::vector<ColumnSpec>& star_columns() {
   static const std::vector<ColumnSpec> columns = {
       {{"ID", "name"}},
       {{"HOST", "gal", "galaxy"}},
-      {{"PERIOD", "P", "P[days]"}, true},
-      {{"PERIODERR"}},
+      {{"PERIOD", "P", "P[days]"}, true, "d"},
+      {{"PERIODERR"}, false, "d"},
       {{"MAG", "m_obs", "H"}, true},
       {{"MAGERR", "sigma_m", "H sigma"}},
       {{"V-I"}},
       {{"METALLICITY", "delta_logO_H", "metal-8.69"}},
       {{"PHOTOMETRY", "HST"}},
-      {{"DISTANCE", "d[kpc]"}},
-      {{"DISTANCEERR"}},
-      {{"PARALLAX"}},
-      {{"PARALLAXERR", "parallax_error"}},
+      {{"DISTANCE", "d[kpc]"}, false, "kpc"},
+      {{"DISTANCEERR"}, false, "kpc"},
+      {{"PARALLAX"}, false, "mas"},
+      {{"PARALLAXERR", "parallax_error"}, false, "mas"},
   };
   return columns;
 }

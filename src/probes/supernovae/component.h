@@ -3,6 +3,7 @@
 
 #include <array>
 #include <boost/container/static_vector.hpp>
+#include <numbers>
 
 #include "numerics/upper_triangle.h"
 
@@ -33,18 +34,21 @@ struct Component {
 };
 
 // A standard normal as a mixture of narrower ones, across each of which mu is linear in ln z: the
-// five-point Gauss-Hermite rule, shrunk to leave room for their width. It has the normal's first
-// nine moments.
+// seven-point Gauss-Hermite rule, shrunk to leave room for their width. It has the normal's first
+// 13 moments.
 struct RedshiftSlice {
   double centre, weight;
 };
-inline constexpr double kSliceWidth = 0.6;
-inline constexpr std::array<RedshiftSlice, 5> kRedshiftSlices = {
-    {{-0.8 * 2.8569700138728056, 0.011257411327720689},
-     {-0.8 * 1.3556261799742659, 0.22207592200561265},
-     {0, 8.0 / 15},
-     {0.8 * 1.3556261799742659, 0.22207592200561265},
-     {0.8 * 2.8569700138728056, 0.011257411327720689}}};
+inline constexpr double kSliceWidth = 0.5;
+inline constexpr double kSliceSpread = std::numbers::sqrt3 / 2;
+inline constexpr std::array<RedshiftSlice, 7> kRedshiftSlices = {
+    {{-kSliceSpread * 3.7504397177257425, 0.0005482688559722182},
+     {-kSliceSpread * 2.3667594107345415, 0.030757123967586498},
+     {-kSliceSpread * 1.1544053947399682, 0.2401231786050126},
+     {0, 16.0 / 35},
+     {kSliceSpread * 1.1544053947399682, 0.2401231786050126},
+     {kSliceSpread * 2.3667594107345415, 0.030757123967586498},
+     {kSliceSpread * 3.7504397177257425, 0.0005482688559722182}}};
 
 inline constexpr std::size_t kMostComponents = 2 * kRedshiftSlices.size();
 template <class Number>

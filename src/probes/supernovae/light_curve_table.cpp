@@ -63,7 +63,7 @@ const std::vector<ColumnSpec>& light_curve_columns() {
       {{"SURVEY", "IDSURVEY", "set"}},
       {{"zHEL"}},
       {{"zHDERR", "zCMBERR", "dz"}},
-      {{"VPECERR"}},
+      {{"VPECERR"}, false, "km/s"},
       {{"P_HIGH_MASS"}},
       {{"HOST_LOGMASS", "3rdvar"}},
       {{"HOST_LOGMASS_ERR", "d3rdvar"}},

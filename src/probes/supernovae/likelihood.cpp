@@ -3,9 +3,10 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-#include <numeric>
+#include <algorithm>
 
 #include "probes/supernovae/object_formulas.h"
+#include "probes/supernovae/parent/parent_formulas.h"
 
 namespace candlefit::supernovae {
 namespace {
@@ -37,7 +38,16 @@ Likelihood::Likelihood(const Sample& sample, const Model& model, bool fused) : m
       continue;
     }
     const ObjectFormulas::Terms terms = formulas.terms(cohort);
-    add_formulas({terms.log_likelihood, terms.outlier_probability}, members, recording);
+    Formula term = terms.log_likelihood;
+    const Survey& survey = sample.surveys[cohort.survey];
+    // In a population the redshift and the host are data too, with the density p w / W.
+    if (survey.parent)
+      term += terms.log_share + log_parent_density(cohort.survey, formulas.sites());
+    if (survey.events) term += -terms.log_efficiency;
+    add_formulas({term, terms.outlier_probability}, members, recording);
+  }
+  for (int k = 0; k < std::ssize(sample.surveys); ++k) {
+    if (sample.surveys[k].parent) totals_.emplace_back(k, sample, true, recording);
   }
   coefficients_ = std::move(recording.coefficients);
 
@@ -94,7 +104,13 @@ Term Likelihood::term() const {
           results = std::vector(chunks_.size(), ChunkResult{LaneSums(coefficients_.size())})](
              const Vector& values, Vector& gradient) mutable {
     if (!model_.population.is_possible(values)) return -kInfinity;
-    const double value = run_chunks(playback.set(values), results);
+    const double* coefficients = playback.set(values);
+    double value = run_chunks(coefficients, results);
+    for (const FoundTotal& total : totals_) {
+      const double found = total.evaluate(coefficients, 0, nullptr);
+      total.evaluate(coefficients, -total.count() / found, results[0].sums.data());
+      value -= total.count() * std::log(found);
+    }
     for (ChunkResult& result : results) {
       for (int k = 0; k < coefficients_.size(); ++k)
         playback.gradient()[k] += result.sums[k].take();
@@ -118,6 +134,11 @@ ObjectTerms Likelihood::object_terms(const Vector& values) const {
   for (const Chunk& chunk : chunks_) {
     for (const RowSum& sum : chunk.sums) sum.tabulate(coefficients, table);
   }
+  Vector log_totals = Vector::Zero(std::ssize(model_.surveys));
+  for (const FoundTotal& total : totals_)
+    log_totals[total.survey()] = std::log(total.evaluate(coefficients, 0, nullptr));
+  for (Index i = 0; i < table.rows(); ++i)
+    table(i, 0) -= log_totals[model_.placements[i].cohort.survey];
   ObjectTerms terms(table.rows());
   terms.log_likelihood = table.col(0);
   terms.outlier_probability = table.col(1).cwiseMin(1);

@@ -2,11 +2,12 @@
 
 #include "numerics/row_sum.h"
 #include "probes/supernovae/packing.h"
+#include "probes/supernovae/parent/found_total.h"
 
 namespace candlefit::supernovae {
 
-// The log-likelihood of a sample. Plain cohorts go through the fused kernel, and all others
-// through their formulas.
+// The log-likelihood of a sample, but for any EventCorrection. Plain cohorts go through the fused
+// kernel, and all others through their formulas.
 class Likelihood {
  public:
   // `model` must outlive it. Tests turn `fused` off, to compare the two ways.
@@ -38,6 +39,7 @@ class Likelihood {
   Coefficients coefficients_;
   PackedSample packed_;
   std::vector<Chunk> chunks_;
+  std::vector<FoundTotal> totals_;  // of the surveys that are normalised as populations
 };
 
 }  // namespace candlefit::supernovae

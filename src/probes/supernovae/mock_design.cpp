@@ -40,7 +40,8 @@ Sample mock_design(std::size_t size, Random& random) {
     const auto index = static_cast<int>(i % kMockSurveys.size());
     const MockSurvey& survey = kMockSurveys[index];
     if (i < kMockSurveys.size()) {
-      sample.surveys.push_back({survey.name, survey.depth});
+      const std::vector range{survey.min_redshift, survey.max_redshift};
+      sample.surveys.push_back({survey.name, survey.depth, Parent{range, range, {0.55, 0.55}}});
       sample.systematics.push_back(survey.name + std::string("_blue"));
       sample.systematics.push_back(survey.name + std::string("_red"));
     }

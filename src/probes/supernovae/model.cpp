@@ -6,6 +6,7 @@
 #include "model/gaussian_prior.h"
 #include "probes/calibrators.h"
 #include "probes/grouping.h"
+#include "probes/supernovae/parent/volume.h"
 #include "probes/supernovae/selection_priors.h"
 
 namespace candlefit::supernovae {
@@ -45,6 +46,10 @@ bool has_uncertain_redshift(const Settings& settings, const Site& site) {
 
 double highest_redshift(const Settings& settings, const Sample& sample) {
   double highest = 0.01;
+  for (const Survey& survey : sample.surveys) {
+    if (survey.parent)
+      highest = std::max(highest, (1 + kVolumeStep) * survey.parent->range().upper);
+  }
   for (const Supernova& supernova : sample.objects) {
     highest = std::max(highest, supernova.model_redshift());
     if (!has_uncertain_redshift(settings, supernova)) continue;
@@ -54,34 +59,18 @@ double highest_redshift(const Settings& settings, const Sample& sample) {
   return highest;
 }
 
-double magnitude_variance(const Settings& settings, const Supernova& supernova) {
-  if (supernova.host >= 0) return 0;
-  const double z = supernova.redshift;
-  double redshift_error =
-      settings.velocity_dispersion.value_or(supernova.velocity_error) / kSpeedOfLight;
-  // zHDERR usually includes the velocity error already.
-  if (has_uncertain_redshift(settings, supernova)) {
-    redshift_error = 0;
-  } else if (!settings.velocity_dispersion) {
-    redshift_error = std::max(redshift_error, supernova.redshift_error);
-  }
-  return square(settings.lensing * z) +
-         square(kMagnitudesPerLog * redshift_error * (1 + z) / (z * (1 + z / 2)));
-}
-
 }  // namespace
 
-Blend Blend::of(const std::vector<double>& nodes, double redshift) {
-  const auto above =
-      static_cast<int>(std::upper_bound(nodes.begin(), nodes.end(), redshift) - nodes.begin());
-  if (above == 0) return {0, 0, 0};
-  if (above == std::ssize(nodes)) return {above - 1, above - 1, 0};
-  return {above - 1, above, (redshift - nodes[above - 1]) / (nodes[above] - nodes[above - 1])};
+double distance_variance(double redshift, double redshift_error, double lensing) {
+  const double z = redshift;
+  return square(lensing * z) +
+         square(kMagnitudesPerLog * redshift_error * (1 + z) / (z * (1 + z / 2)));
 }
 
 Model::Model(const Settings& chosen, const Sample& sample, const Cosmology& cosmology,
              Parameters& parameters)
     : settings(chosen),
+      surveys(sample.surveys),
       groups(group_names(settings, sample)),
       distances(cosmology, parameters, highest_redshift(settings, sample)),
       population(settings, groups, parameters),
@@ -100,7 +89,11 @@ Model::Model(const Settings& chosen, const Sample& sample, const Cosmology& cosm
   }
   if (settings.classifier)
     outlier_offset = parameters.declare({{"outlier_offset"}, Prior::normal(0, 1), 0.5});
-  selections = declare_selections(settings.selection, sample, parameters);
+  selections = declare_selections(settings.selection, sample, hosts_matter(), parameters);
+  if (!settings.selection.parent_ranges.empty()) {
+    const double index = settings.selection.rate_index;
+    rate_index = parameters.declare({{"rate_index"}, Prior::fixed(index), index});
+  }
   for (const std::string& name : sample.systematics) {
     const double sd =
         sample.systematics_sd.size() > 0 ? sample.systematics_sd[std::ssize(systematics)] : 1;
@@ -131,6 +124,13 @@ Cohort Model::cohort_of(const Site& site) const {
           site.host >= 0};
 }
 
+double Model::redshift_error(const Supernova& supernova) const {
+  if (has_uncertain_redshift(settings, supernova)) return 0;
+  if (settings.velocity_dispersion) return *settings.velocity_dispersion / kSpeedOfLight;
+  // zHDERR usually includes the velocity error already.
+  return std::max(supernova.redshift_error, supernova.velocity_error / kSpeedOfLight);
+}
+
 Placement Model::place(const Supernova& supernova) const {
   const double z = supernova.model_redshift();
   const double h = supernova.high_mass;
@@ -139,7 +139,7 @@ Placement Model::place(const Supernova& supernova) const {
           {z, Blend::of(settings.redshift_nodes, z).upper_weight, h, h * step_evolution(z)},
           calibrator ? 0 : DistanceExpansion::baseline(z, supernova.helio_redshift),
           distances.abscissa(z),
-          magnitude_variance(settings, supernova)};
+          calibrator ? 0 : distance_variance(z, redshift_error(supernova), settings.lensing)};
 }
 
 std::array<Formula, 2> Model::step_parts(const ValueOf& value) const {

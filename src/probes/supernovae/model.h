@@ -4,19 +4,12 @@
 #include <vector>
 
 #include "cosmology/distance_expansion.h"
+#include "probes/supernovae/blend.h"
 #include "probes/supernovae/population.h"
 #include "probes/supernovae/sample.h"
 #include "probes/supernovae/settings.h"
 
 namespace candlefit::supernovae {
-
-// The two redshift nodes to interpolate between.
-struct Blend {
-  int lower, upper;
-  double upper_weight;
-
-  static Blend of(const std::vector<double>& nodes, double redshift);
-};
 
 // What supernovae must share for one formula to serve them all.
 struct Cohort {
@@ -41,6 +34,9 @@ struct Placement {
   double magnitude_variance;  // from velocities and lensing
 };
 
+// What velocities and lensing add to the variance of a magnitude.
+double distance_variance(double redshift, double redshift_error, double lensing);
+
 // The variances of an outlier's true (mB, x1, c) about (MB + mu, 0, 0).
 inline Matrix3 outlier_covariance() { return Vector3(1, 4, 0.04).asDiagonal(); }
 
@@ -55,13 +51,15 @@ struct Model {
     Curve curve = Curve::none;
     std::vector<Index> parameters;  // cut, width and shape, as far as the curve has them
     std::optional<Index> colour_slope, stretch_slope;
+    std::optional<Index> high_mass_share;  // in its parent, if that does not say
   };
 
-  // `settings` must outlive it.
+  // The first two must outlive it.
   Model(const Settings& chosen, const Sample& sample, const Cosmology& cosmology,
         Parameters& parameters);
 
   const Settings& settings;
+  const std::vector<Survey>& surveys;
   std::vector<std::string> groups;
   std::vector<int> group_of;  // for each survey
   DistanceExpansion distances;
@@ -69,6 +67,7 @@ struct Model {
   Index absolute_magnitude;
   std::optional<Step> mass_step;
   std::optional<Index> outlier_fraction, outlier_offset;
+  std::optional<Index> rate_index;
   std::vector<Selection> selections;  // for each survey
   std::vector<Index> systematics;
   std::vector<Index> host_moduli;            // for each host of a calibrator
@@ -77,6 +76,9 @@ struct Model {
 
   [[nodiscard]] Cohort cohort_of(const Site& site) const;
   [[nodiscard]] Placement place(const Supernova& supernova) const;
+  // The part that acts as noise in its magnitude.
+  [[nodiscard]] double redshift_error(const Supernova& supernova) const;
+  [[nodiscard]] bool hosts_matter() const { return mass_step || population.grid.hosts > 1; }
   [[nodiscard]] bool has_outliers() const { return settings.outliers || settings.classifier; }
 
   // The mass step is constant + evolving * step_evolution(z).

@@ -69,7 +69,7 @@ bool suits_the_kernel(const Cohort& cohort, Recording& recording) {
   if (settings.colour != Colour::normal || model.population.fast || settings.smearing_grows ||
       model.population.grid.hosts > 1 || settings.classifier || settings.selection.has_cuts() ||
       selection.colour_slope || selection.stretch_slope || cohort.uncertain_redshift ||
-      cohort.calibrator || !model.distances.is_chebyshev()) {
+      cohort.calibrator || model.surveys[cohort.survey].parent || !model.distances.is_chebyshev()) {
     return false;
   }
   return component_at(cohort, cohort.lower_node, 0, recording).covariance ==

@@ -9,7 +9,7 @@ namespace {
 // Scatter in x1 and c is counted in magnitudes at these usual slopes.
 constexpr double kUsualAlpha = 0.14;
 constexpr double kUsualBeta = 3.1;
-constexpr double kLargestSkew = 7.0179;  // where delta is 0.99
+constexpr double kLargestSkew = 7.017923929582525;  // where delta is 0.99
 
 using Triple = std::array<Formula, 3>;
 using Square = std::array<Triple, 3>;
@@ -53,7 +53,7 @@ Population::Population(const Settings& settings, const std::vector<std::string>&
   const bool dust = colour == Colour::dust;
   const bool two = settings.stretch == Stretch::two_populations;
 
-  scatter = width(settings.scatter_name(), 0.1, 0.6);
+  scatter = width("sigma_MB", 0.1, 0.6);
   stretch_width = width("sigma_x1", two ? 0.65 : 1);
   colour_width = width("sigma_c", dust ? 0.05 : 0.08);
   if (settings.correlated) {
@@ -79,10 +79,12 @@ Population::Population(const Settings& settings, const std::vector<std::string>&
                              : Parameter{{"mean_x1"}, Prior::normal(0, 2), 0});
   colour_mean = varying({{"mean_c"}, Prior::normal(0, 0.2), dust ? -0.06 : 0});
   if (colour == Colour::skew_normal) {
-    skew = varying({.name = {"skew_c"},
-                    .prior = Prior::normal(0, 2).cut_to({-kLargestSkew, kLargestSkew}),
-                    .typical = 2,
-                    .fills_its_prior = true});
+    skew =
+        varying({.name = {"skew_c"},
+                 // This is uniform in delta.
+                 .prior = Prior::student2(0, std::sqrt(0.5)).cut_to({-kLargestSkew, kLargestSkew}),
+                 .typical = 2,
+                 .fills_its_prior = true});
   }
   if (dust) {
     dust_tau = varying({.name = {"dust_tau"},

@@ -1,11 +1,17 @@
 #include "probes/supernovae/probe.h"
 
+#include <mutex>
+
 #include "probes/grouping.h"
 #include "probes/supernovae/budget.h"
 #include "probes/supernovae/curves.h"
+#include "probes/supernovae/distributions.h"
+#include "probes/supernovae/parent/audit.h"
+#include "probes/supernovae/parent/event_correction.h"
+#include "probes/supernovae/parent/survey_generator.h"
+#include "probes/supernovae/parent/survey_inputs.h"
 #include "probes/supernovae/read_sample.h"
-#include "probes/supernovae/simulator.h"
-#include "probes/supernovae/systematics_table.h"
+#include "probes/supernovae/simulated_files.h"
 #include "probes/supernovae/true_values.h"
 
 namespace candlefit::supernovae {
@@ -14,6 +20,14 @@ namespace {
 // Each object's moments are exact at a draw, so few draws are needed to average them.
 constexpr Index kDrawsForSupernovae = 200;
 constexpr Index kDrawsForBudgets = 16000;
+
+// In the layout of Observations::values.
+template <class Object>
+Matrix with_sites(const Matrix& fits, const std::vector<Object>& objects) {
+  Matrix all(fits.rows(), 5);
+  all << fits, column_of(objects, &Object::redshift), column_of(objects, &Object::high_mass);
+  return all;
+}
 
 class SupernovaProbe final : public Probe {
  public:
@@ -29,25 +43,53 @@ class SupernovaProbe final : public Probe {
   [[nodiscard]] std::string name() const override { return "supernovae"; }
   [[nodiscard]] std::string section() const override { return settings_.to_toml(); }
   [[nodiscard]] const Provenance& provenance() const override { return sample_.provenance; }
-  [[nodiscard]] Term log_likelihood() const override { return likelihood_.term(); }
+  [[nodiscard]] Term uncorrected_log_likelihood() const override { return likelihood_.term(); }
+
+  // Made on first use, since a simulation has no need of it.
+  [[nodiscard]] const EventCorrection* correction() const override {
+    std::call_once(correction_made_, [&] {
+      const auto has_events = [](const Survey& survey) { return survey.events != nullptr; };
+      if (std::any_of(sample_.surveys.begin(), sample_.surveys.end(), has_events))
+        correction_.emplace(sample_, model_);
+    });
+    return correction_ ? &*correction_ : nullptr;
+  }
+
+  [[nodiscard]] Term log_likelihood() const override {
+    if (correction() == nullptr) return likelihood_.term();
+    return sum_of({likelihood_.term(), correction()->term()});
+  }
+
+  [[nodiscard]] Audit audit(const DrawSource& draws) const override {
+    return audit_parents(sample_, model_, draws);
+  }
 
   [[nodiscard]] Observations observations() const override {
-    Observations observed{
-        {}, {kFitNames.begin(), kFitNames.end()}, Matrix(sample_.objects.size(), 3), 3};
+    Matrix fits(sample_.objects.size(), 3);
+    Observations observed{{}, {kFitNames.begin(), kFitNames.end()}, {}, 3};
     for (const Supernova& supernova : sample_.objects) {
-      observed.values.row(std::ssize(observed.objects)) = supernova.fit;
+      fits.row(std::ssize(observed.objects)) = supernova.fit;
       observed.objects.push_back(supernova.name);
     }
+    observed.values = with_sites(fits, sample_.objects);
+    observed.columns.insert(observed.columns.end(), {"zHD", "P_HIGH_MASS"});
+    if (settings_.selection.by_population) observed.modelled = 4;
+    observed.lacks_a_constant = !settings_.selection.events.empty();
     return observed;
   }
 
   [[nodiscard]] Vector pointwise(const Vector& values) const override {
-    return likelihood_.object_terms(values).log_likelihood;
+    Vector terms = likelihood_.object_terms(values).log_likelihood;
+    if (correction() == nullptr) return terms;
+    const Vector by_survey = correction()->by_survey(values);
+    for (Index i = 0; i < terms.size(); ++i) terms[i] += by_survey[sample_.objects[i].survey];
+    return terms;
   }
 
   [[nodiscard]] std::vector<std::string> result_names() const override {
-    return {"supernovae_fitted.csv",    "supernovae_mean_x1.csv",     "supernovae_mean_c.csv",
-            "supernovae_selection.csv", "supernovae_systematics.csv", "supernovae_budget.csv"};
+    return {"supernovae_fitted.csv",       "supernovae_mean_x1.csv",     "supernovae_mean_c.csv",
+            "supernovae_selection.csv",    "supernovae_systematics.csv", "supernovae_budget.csv",
+            "supernovae_distributions.csv"};
   }
 
   [[nodiscard]] std::vector<DataTable> results(const DrawSource& draws) const override {
@@ -55,7 +97,8 @@ class SupernovaProbe final : public Probe {
     const std::vector<Vector> many = draws(sample_.systematics.empty() ? 16 : kDrawsForBudgets);
     return {
         fitted().describe(draws(kDrawsForSupernovae)), std::move(stretch),    std::move(colour),
-        selection_bands(sample_, model_, draws),       budget_.effects(many), budget_.shares(many)};
+        selection_bands(sample_, model_, draws),       budget_.effects(many), budget_.shares(many),
+        distribution_bands(sample_, model_, draws)};
   }
 
   [[nodiscard]] DataTable draw_latents(const Vector& values, Random& random) const override {
@@ -63,36 +106,19 @@ class SupernovaProbe final : public Probe {
   }
 
   [[nodiscard]] Matrix replicate(const Vector& values, Random& random) const override {
-    return replicate_fits(sample_, model_, values, random);
+    return with_sites(replicate_fits(sample_, model_, values, random), sample_.objects);
+  }
+
+  [[nodiscard]] Matrix observe_anew(const Vector& values, Random& random) const override {
+    if (!needs_the_generator(settings_)) return replicate(values, random);
+    const auto found = SurveyGenerator(sample_, model_, values).find_all(random);
+    Matrix fits(found.size(), 3);
+    for (Index i = 0; i < fits.rows(); ++i) fits.row(i) = found[i].reported;
+    return with_sites(fits, found);
   }
 
   [[nodiscard]] SimulatedFiles simulate(const Vector& values, Random& random) const override {
-    const auto simulated = simulate_supernovae(sample_, model_, values, random);
-    Sample sample = sample_;
-    for (std::size_t i = 0; i < simulated.size(); ++i)
-      sample.objects[i].fit = simulated[i].reported;
-    DataTable table = light_curve_table(sample);
-    for (int k = 0; k < 3; ++k) {
-      table.add(std::string("SIM_") + kFitNames[k], simulated,
-                [k](const SimulatedSupernova& s) { return s.truth[k]; });
-    }
-    table.add("SIM_OUTLIER", simulated, [](const SimulatedSupernova& s) { return s.outlier; });
-
-    SimulatedFiles result;
-    Settings settings = settings_;
-    if (settings.classifier) {
-      settings.classifier = kClassifierColumn;
-      table.add(kClassifierColumn, sample.objects, std::mem_fn(&Supernova::type_ia));
-    }
-    settings.refits.clear();  // they live on as systematics
-    settings.tables = {DataPath::beside(result.add("supernovae.csv", std::move(table)))};
-    if (!sample.systematics.empty()) {
-      settings.systematics =
-          DataPath::beside(result.add("systematics.csv", systematics_table(sample)));
-    }
-    settings.selection.depths.reset();  // they live on in the priors
-    result.section = settings.to_toml();
-    return result;
+    return simulated_files(sample_, model_, values, random);
   }
 
   [[nodiscard]] Residuals residuals(const Matrix& measured, const Vector& values) const override {
@@ -116,8 +142,11 @@ class SupernovaProbe final : public Probe {
     sample.systematics_sd = sample_.systematics_sd;
     sample.systematics_correlation = sample_.systematics_correlation;
     sample.hosts = sample_.hosts;
-    sample.objects = chosen_from(sample_.objects, objects);
-    for (Index k = 0; k < measured.rows(); ++k) sample.objects[k].fit = measured.row(k);
+    const Lookalikes lookalikes(sample_);
+    for (Index k = 0; k < measured.rows(); ++k) {
+      sample.objects.push_back(lookalikes.moved(objects[k], measured(k, 3), measured(k, 4)));
+      sample.objects[k].fit = measured.row(k).head<3>();
+    }
     sample.surveys = groups_in_use(sample_.surveys, sample.objects, &Supernova::survey);
     return std::make_unique<SupernovaProbe>(settings_, std::move(sample), cosmology_, parameters);
   }
@@ -131,12 +160,20 @@ class SupernovaProbe final : public Probe {
   Model model_;
   Likelihood likelihood_;
   SystematicsBudget budget_;
+  mutable std::once_flag correction_made_;
+  mutable std::optional<EventCorrection> correction_;
 };
 
 }  // namespace
 
 std::unique_ptr<Probe> make_probe(Settings settings, Sample sample,
                                   const CosmologySettings& cosmology, Parameters& parameters) {
+  if (settings.tables.empty()) {  // the surveys are made up, and come with parents
+    for (Survey& survey : sample.surveys) {
+      if (!settings.selection.by_population) survey.parent.reset();
+    }
+    read_survey_inputs(settings, sample);
+  }
   drop_unplaced_calibrators(settings, sample, parameters);
   settings.check_names(names_of(sample.surveys));
   return std::make_unique<SupernovaProbe>(std::move(settings), std::move(sample), cosmology,

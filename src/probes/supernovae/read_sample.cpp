@@ -1,6 +1,7 @@
 #include "probes/supernovae/read_sample.h"
 
 #include <algorithm>
+#include <future>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -11,6 +12,7 @@
 #include "probes/calibrators.h"
 #include "probes/grouping.h"
 #include "probes/supernovae/measurements.h"
+#include "probes/supernovae/parent/survey_inputs.h"
 #include "probes/supernovae/refits.h"
 #include "probes/supernovae/systematics_table.h"
 
@@ -196,7 +198,7 @@ void read_depths(const Settings& settings, Sample& sample) {
   for (Survey& survey : sample.surveys) {
     if (const auto entry = depths.find(survey.name); entry != depths.end()) {
       survey.depth = entry->second;
-    } else if (settings.selection.curve_of(survey.name) != Curve::none) {
+    } else if (settings.selection.curve_of(survey.name) != Curve::none && !survey.efficiency) {
       throw InputError("{} has no row for the survey '{}'", file.string(), survey.name);
     }
   }
@@ -212,8 +214,9 @@ Sample read_sample(const Settings& settings) {
   for (const DataPath& table : settings.tables) {
     std::string survey = settings.tables.size() == 1 ? "all" : table.file.stem().string();
     if (const int uses = ++stems[survey]; uses > 1) survey += fmt::format("_{}", uses);
+    auto record = std::async(std::launch::async, fingerprint, table.file);
     read_light_curves(table.file, survey, settings.classifier, rows, provenance.notes);
-    provenance.inputs.push_back(fingerprint(table.file));
+    provenance.inputs.push_back(record.get());
   }
   if (settings.calibrators) mark_calibrators(*settings.calibrators, rows, sample);
   for (Row& row : rows) {
@@ -241,6 +244,7 @@ Sample read_sample(const Settings& settings) {
                        settings.tables[0].file.string() + ", column SURVEY");
   if (settings.mass_step == MassStep::evolving) note_uniform_hosts(sample);
   if (!settings.uncertain_redshifts) note_rough_redshifts(sample);
+  read_survey_inputs(settings, sample);
   if (settings.selection.depths) {
     read_depths(settings, sample);
     provenance.inputs.push_back(fingerprint(settings.selection.depths->file));

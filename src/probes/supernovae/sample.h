@@ -1,12 +1,14 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/provenance.h"
-#include "numerics/linear_algebra.h"
+#include "probes/supernovae/efficiency/curve_fit.h"
+#include "probes/supernovae/parent/parent.h"
 
 namespace candlefit::supernovae {
 
@@ -59,6 +61,9 @@ struct Depth {
 struct Survey {
   std::string name;
   std::optional<Depth> depth{};
+  std::optional<Parent> parent{};  // set if it is normalised as a population
+  std::optional<EfficiencyCurve> efficiency{};
+  std::shared_ptr<const SurveyEvents> events{};  // with these, the efficiency is fitted to them
 };
 
 struct CalibratorHost {

@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "io/setting.h"
-#include "model/prior.h"
+#include "model/correction.h"
 #include "numerics/linear_algebra.h"
 #include "probes/supernovae/curve.h"
+#include "probes/supernovae/parent/generated.h"
 
 namespace candlefit::supernovae {
 
@@ -24,6 +25,17 @@ struct SelectionSettings {
   std::optional<DataPath> depths;
   bool colour_slope = false, stretch_slope = false;
   Interval colour_range, stretch_range;  // the cuts on reported values
+
+  std::optional<DataPath> efficiency;
+
+  bool by_population = false;
+  std::optional<DataPath> parent;
+  std::map<std::string, Interval> parent_ranges;  // of redshift, if the parent is a rate
+  double rate_index = 0;
+  std::string parent_place;
+  std::vector<DataPath> events;
+  std::optional<Generated> generated;
+  CorrectionMethod correction = CorrectionMethod::automatic;
 
   static SelectionSettings read(const Setting& section);
   [[nodiscard]] std::string to_toml() const;

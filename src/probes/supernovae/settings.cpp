@@ -10,7 +10,7 @@
 namespace candlefit::supernovae {
 namespace {
 
-constexpr std::array<std::string_view, 3> kColours = {"normal", "skew_normal", "dust"};
+constexpr std::array<std::string_view, 4> kColours = {"normal", "skew_normal", "dust", "smeared"};
 constexpr std::array<std::string_view, 2> kStretches = {"normal", "two_populations"};
 constexpr std::array<std::string_view, 3> kMassSteps = {"evolving", "constant", "none"};
 constexpr std::array<std::string_view, 3> kScattered = {"mB", "x1", "c"};
@@ -88,14 +88,19 @@ void read_systematic_keys(const Setting& section, Settings& settings) {
 }
 
 void read_shapes(const Setting& section, Settings& settings) {
-  if (const auto key = section.find("colour")) settings.colour = key->choice<Colour>(kColours);
   if (const auto key = section.find("stretch")) settings.stretch = key->choice<Stretch>(kStretches);
   if (const auto key = section.find("mass_step"))
     settings.mass_step = key->choice<MassStep>(kMassSteps);
   if (const auto key = section.find("correlated")) settings.correlated = key->flag();
+  // "smeared" is normal, with some of the scatter in c. Correlations can stand for that already.
+  const auto colour = section.find("colour");
+  settings.scatter_in_colour = colour ? colour->says("smeared") : !settings.correlated;
+  if (colour && !settings.scatter_in_colour) settings.colour = colour->choice<Colour>(kColours);
   if (const auto key = section.find("scatter_in")) {
     const std::array<bool, 3> chosen = read_subset(*key, kScattered);
     if (!chosen[0]) key->fail("scatter_in must list \"mB\"");
+    if (colour && settings.scatter_in_colour && !chosen[2])
+      key->fail("colour = \"smeared\" needs \"c\" here");
     settings.scatter_in_stretch = chosen[1];
     settings.scatter_in_colour = chosen[2];
   }
@@ -120,6 +125,16 @@ void read_variations(const Setting& section, Settings& settings) {
   }
   if (!settings.redshift_nodes.empty() && !settings.any_variation().redshift)
     section.get("redshift_nodes").fail("this cannot apply, since nothing varies with redshift");
+}
+
+// Made-up surveys bring their own parent.
+void check_parent(const Setting& section, const Settings& settings) {
+  const SelectionSettings& selection = settings.selection;
+  if (!selection.by_population) return;
+  if (!settings.tables.empty() && !selection.parent && selection.parent_ranges.empty())
+    section.get("selection").fail("normalising by population needs the key 'parent'");
+  if (settings.uncertain_redshifts)
+    section.get("uncertain_redshifts").fail("this cannot apply to normalisation by population");
 }
 
 std::string refit_literal(const Refit& refit) {
@@ -151,7 +166,8 @@ Settings Settings::read(const Setting& section) {
                       "redshift_nodes",
                       "groups",
                       "vary",
-                      "selection"});
+                      "selection",
+                      "simulation"});
   Settings settings;
   read_data(section, settings);
   read_systematic_keys(section, settings);
@@ -159,6 +175,12 @@ Settings Settings::read(const Setting& section) {
   read_variations(section, settings);
   if (const auto key = section.find("selection"))
     settings.selection = SelectionSettings::read(*key);
+  if (const auto key = section.find("simulation")) {
+    settings.simulation = SimulationSettings::read(*key);
+    if (settings.simulation.events > 0 && !settings.selection.by_population)
+      key->get("events").fail("events need normalisation = \"population\"");
+  }
+  check_parent(section, settings);
   if (settings.calibrators) {
     settings.selection.survey_curves.insert(
         {kCalibratorSurvey, {Curve::none, section.get("calibrators").place()}});
@@ -193,7 +215,7 @@ std::string Settings::group_of(const std::string& survey) const {
 }
 
 std::vector<std::string> Settings::variable_parameters() const {
-  std::vector<std::string> names = {scatter_name(), "mean_x1", "sigma_x1", "mean_c", "sigma_c"};
+  std::vector<std::string> names = {"sigma_MB", "mean_x1", "sigma_x1", "mean_c", "sigma_c"};
   if (colour == Colour::skew_normal) names.emplace_back("skew_c");
   if (colour == Colour::dust) names.insert(names.end(), {"dust_tau", "dust_beta"});
   if (stretch == Stretch::two_populations) names.emplace_back("fast_fraction");

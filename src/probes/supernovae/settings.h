@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "io/setting.h"
+#include "probes/supernovae/parent/simulation_settings.h"
 #include "probes/supernovae/selection_settings.h"
 
 namespace candlefit::supernovae {
@@ -52,7 +53,7 @@ struct Settings {
   Stretch stretch = Stretch::normal;
   MassStep mass_step = MassStep::evolving;
   bool correlated = false;
-  bool scatter_in_colour = false, scatter_in_stretch = false, smearing_grows = false;
+  bool scatter_in_colour = true, scatter_in_stretch = false, smearing_grows = false;
   std::vector<double> redshift_nodes;
   std::vector<NamedList> groups;
   std::map<std::string, Variation> variations;  // as far as the user chose them
@@ -60,6 +61,7 @@ struct Settings {
   bool outliers = true;
   std::optional<std::string> classifier;  // the column with the probability of Type Ia
   SelectionSettings selection;
+  SimulationSettings simulation;
 
   static Settings read(const Setting& section);
   [[nodiscard]] std::string to_toml() const;
@@ -68,9 +70,7 @@ struct Settings {
 
   // The survey's own name if it is in no group.
   [[nodiscard]] std::string group_of(const std::string& survey) const;
-  [[nodiscard]] std::string scatter_name() const {
-    return scatter_in_colour || scatter_in_stretch ? "scatter" : "sigma_MB";
-  }
+
   // The parameters of this model that may vary.
   [[nodiscard]] std::vector<std::string> variable_parameters() const;
   [[nodiscard]] Variation variation_of(const std::string& parameter) const;

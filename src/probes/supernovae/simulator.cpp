@@ -9,6 +9,12 @@ namespace {
 
 constexpr int kMostAttempts = 1'000'000;
 
+// E: how far into its tail a supernova is.
+double draw_depth(Colour colour, Random& random) {
+  if (colour == Colour::normal) return 0;
+  return colour == Colour::dust ? -std::log(random.uniform()) : std::abs(random.normal());
+}
+
 // A survey's curve, at one set of values, for a selection magnitude y ~ N(mean, variance).
 class CurveAt {
  public:
@@ -122,30 +128,49 @@ class Finder {
   ForEachPart<Choice> choices_;
 };
 
-// Leaves the true values unset.
 SimulatedSupernova find_one(const Supernova& supernova, const Prediction& p, const Model& model,
                             const Vector& values, Random& random) {
-  const bool outlier = random.uniform() < p.outlier_share;
-  const Finder finder(supernova, p, model.selections[supernova.survey], values);
-  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
-    const std::optional<Vector3> reported =
-        outlier ? draw_reported_outlier(p, random) : finder.attempt(random);
-    if (reported && model.settings.selection.passes_cuts(*reported))
-      return {*reported, Vector3::Zero(), outlier};
-  }
+  if (const auto found = try_to_find(supernova, p, model, values, random)) return *found;
   throw InputError("under these values almost nothing like {} would be found and pass the cuts",
                    supernova.name);
 }
 
 }  // namespace
 
-double draw_depth(Colour colour, Random& random) {
-  if (colour == Colour::normal) return 0;
-  return colour == Colour::dust ? -std::log(random.uniform()) : std::abs(random.normal());
+std::pair<const Part*, Vector3> draw_ordinary(const Prediction& prediction, Random& random) {
+  const Part& part = prediction.ordinary[random.choose(prediction.ordinary, &Part::weight)];
+  return {&part, part.at(draw_depth(prediction.colour, random)).draw(random)};
 }
 
-Vector3 draw_reported_outlier(const Prediction& p, Random& random) {
-  return Gaussian3{p.outlier.mean - p.shift, p.outlier.covariance + p.noise}.draw(random);
+std::optional<SimulatedSupernova> try_to_find(const Supernova& supernova,
+                                              const Prediction& prediction, const Model& model,
+                                              const Vector& values, Random& random) {
+  SimulatedSupernova found{Vector3::Zero(), Vector3::Zero(), false, supernova.redshift,
+                           supernova.high_mass};
+  if (random.uniform() < prediction.outlier_share) {
+    make_outlier(prediction, model.settings.selection, found, random);
+    return found;
+  }
+  const Finder finder(supernova, prediction, model.selections[supernova.survey], values);
+  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+    const std::optional<Vector3> reported = finder.attempt(random);
+    if (!reported || !model.settings.selection.passes_cuts(*reported)) continue;
+    found.reported = *reported;
+    return found;
+  }
+  return std::nullopt;
+}
+
+void make_outlier(const Prediction& prediction, const SelectionSettings& cuts,
+                  SimulatedSupernova& supernova, Random& random) {
+  supernova.outlier = true;
+  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+    supernova.truth = prediction.outlier.draw(random);
+    supernova.reported =
+        Gaussian3{supernova.truth - prediction.shift, prediction.noise}.draw(random);
+    if (cuts.passes_cuts(supernova.reported)) return;
+  }
+  throw InputError("almost no outlier would pass the cuts");
 }
 
 std::vector<SimulatedSupernova> simulate_supernovae(const Sample& sample, const Model& model,
@@ -157,9 +182,8 @@ std::vector<SimulatedSupernova> simulate_supernovae(const Sample& sample, const 
     const Prediction p = predict(sample.objects[i], model.placements[i]);
     SimulatedSupernova& found =
         simulated.emplace_back(find_one(sample.objects[i], p, model, values, random));
-    const Vector3 measured = found.reported + p.shift;
-    found.truth = found.outlier ? p.outlier.given(measured, p.noise).draw(random)
-                                : Explanation(p, measured, p.noise).draw(random);
+    if (!found.outlier)
+      found.truth = Explanation(p, found.reported + p.shift, p.noise).draw(random);
   }
   return simulated;
 }

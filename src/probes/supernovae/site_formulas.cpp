@@ -4,9 +4,6 @@ namespace candlefit::supernovae {
 
 SiteFormulas::SiteFormulas(SiteOf site_of, Recording& recording)
     : site_of_(std::move(site_of)), recording_(recording) {
-  const auto column = [&](auto cell) {
-    return recording.graph.column([cell, site = site_of_](Index row) { return cell(site(row)); });
-  };
   const std::vector<double>& nodes = recording.model.settings.redshift_nodes;
   standing_ = {column([](const Site& site) { return site.model_redshift(); }),
                column([&nodes](const Site& site) {
@@ -21,8 +18,7 @@ SiteFormulas::SiteFormulas(SiteOf site_of, Recording& recording)
 
 Formula SiteFormulas::modulus(const std::function<Site(const Site&)>& move) const {
   const auto column = [&](auto cell) {
-    return recording_.graph.column(
-        [cell, move, site = site_of_](Index row) { return cell(move(site(row))); });
+    return this->column([cell, move](const Site& site) { return cell(move(site)); });
   };
   const DistanceExpansion& distances = recording_.model.distances;
   const Formula baseline = column([](const Site& site) {

@@ -22,6 +22,14 @@ class SiteFormulas {
 
   SiteFormulas(SiteOf site_of, Recording& recording);
 
+  [[nodiscard]] Recording& recording() const { return recording_; }
+  [[nodiscard]] const Standing<Formula>& standing() const { return standing_; }
+  // `cell` gives a site's value.
+  template <class Cell>
+  [[nodiscard]] Formula column(Cell cell) const {
+    return recording_.graph.column([cell, site = site_of_](Index row) { return cell(site(row)); });
+  }
+
   // The distance modulus at the sites that move() makes of the rows'.
   [[nodiscard]] Formula modulus(const std::function<Site(const Site&)>& move) const;
   // MB + mu

@@ -7,7 +7,6 @@
 #include <atomic>
 
 #include "base/version.h"
-#include "io/csv_writer.h"
 #include "io/json.h"
 #include "io/output_folder.h"
 #include "workflow/calibrate/journal.h"
@@ -163,7 +162,7 @@ std::vector<Assessment> Calibration::run_into(const std::filesystem::path& folde
     json["sizes"].push_back(assessment_json(assessments.back()));
     if (!assessments.back().failures.empty()) json["passed"] = false;
   }
-  output.write("rounds.csv", to_csv(rounds_table(rounds)));
+  output.write("rounds.csv", rounds_table(rounds));
   output.write("calibration.json", json_text(json));
   output.publish({kReportCommand});
   return assessments;

@@ -136,7 +136,7 @@ Round Experiment::run(Index size, int number) const {
     Posterior posterior{Parameters(fitted_.parameters.frozen_priors()), {}};
     for (std::size_t k = 0; k < objects.size(); ++k) {
       posterior.probes.push_back(fitted_.probes[k]->remade(
-          chosen_from(counterparts_[k], objects[k]), source.probes[k]->replicate(values, random),
+          chosen_from(counterparts_[k], objects[k]), source.probes[k]->observe_anew(values, random),
           posterior.parameters));
     }
 

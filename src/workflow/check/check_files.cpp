@@ -1,6 +1,5 @@
 #include "workflow/check/check_files.h"
 
-#include "io/csv_writer.h"
 #include "io/json.h"
 #include "io/output_folder.h"
 #include "workflow/run_folder/names.h"
@@ -65,7 +64,7 @@ Check check_to_folder(const CheckRequest& request, Progress& progress) {
   Check check = request.priors ? check_priors(run.posterior, request.seed, progress)
                                : check_posterior(run.posterior, run.draws, request.seed, progress);
   for (std::size_t k = 0; k < check.examples.size(); ++k)
-    output.write(names[k], to_csv(check.examples[k].table));
+    output.write(names[k], check.examples[k].table);
   output.write(names.back(), json_text(check_json(check, request.seed)));
   output.publish({kReportCommand});
   return check;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "io/csv_writer.h"
 #include "io/json.h"
 #include "io/output_folder.h"
 #include "workflow/compare/scores.h"
@@ -31,6 +30,8 @@ std::string data_difference(const Posterior& one, const Posterior& other) {
       return fmt::format("only one of them models {} in {}",
                          a.columns[std::min(a.modelled, b.modelled)], probe);
     }
+    if (a.lacks_a_constant != b.lacks_a_constant)
+      return fmt::format("only one of them takes the selection of {} from events", probe);
     for (Index row = 0; row < a.values.rows(); ++row) {
       if (!a.values.row(row).head(a.modelled).isApprox(b.values.row(row).head(a.modelled), 1e-12)) {
         return fmt::format("in {}, the measurements first differ at '{}'", probe, a.objects[row]);
@@ -99,7 +100,7 @@ void write_comparison(const Comparison& comparison, OutputFolder& output) {
     table.add("elpd[" + run.name + "]", run.pointwise_elpd);
     table.add("pareto_k[" + run.name + "]", run.pareto_k);
   }
-  output.write("pointwise.csv", to_csv(table));
+  output.write("pointwise.csv", table);
   output.write("comparison.json", json_text(json));
   output.publish();
 }

@@ -75,13 +75,13 @@ void blind_densities(Fit& fit) {
 
 bool is_hidden_by_blinding(const Name& name) {
   static const std::set<std::string_view> harmless = {
-      "alpha",      "beta",       "delta_0",          "delta_ratio",     "delta_inf",
-      "delta_fast", "alpha_fast", "outlier_offset",   "smearing_growth", "cut",
-      "width",      "shape",      "outlier_fraction", "systematic",      "photometry_offset",
-      "limit",      "limit_width"};
+      "alpha",      "beta",        "delta_0",          "delta_ratio",     "delta_inf",
+      "delta_fast", "alpha_fast",  "outlier_offset",   "smearing_growth", "cut",
+      "width",      "shape",       "outlier_fraction", "systematic",      "photometry_offset",
+      "limit",      "limit_width", "high_mass_share"};
   const auto starts = [&](std::string_view prefix) { return name.base.starts_with(prefix); };
-  const auto families = {"beta_", "scatter_share_", "fast_", "sigma_", "rho_", "mean_",
-                         "sel_",  "skew_",          "tau_",  "dust_",  "pl_"};
+  const auto families = {"scatter_share_", "fast_", "sigma_", "rho_", "mean_",
+                         "sel_",           "skew_", "dust_",  "pl_"};
   return name.base == "pl_intercept" ||
          (!harmless.contains(name.base) && std::ranges::none_of(families, starts));
 }

@@ -7,7 +7,6 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "base/stopwatch.h"
-#include "io/csv_writer.h"
 #include "io/output_folder.h"
 #include "io/unicode.h"
 #include "workflow/run_folder/arviz_file.h"
@@ -102,7 +101,7 @@ void write_tables(const Run& run, const OutputFolder& output) {
     std::vector<DataTable> tables = probe->results(draws);
     for (std::size_t k = 0; k < names.size(); ++k) {
       if (run.phrase_check) tables[k] = blinded_table(names[k], std::move(tables[k]));
-      if (const auto name = table_name(run, names[k])) output.write(*name, to_csv(tables[k]));
+      if (const auto name = table_name(run, names[k])) output.write(*name, tables[k]);
     }
   }
 }

@@ -82,6 +82,19 @@ Json sampler_json(const Fit& fit) {
           {"vector_target", vector_targets().front()}};
 }
 
+Json correction_json(const Fit& fit) {
+  const auto& [method, spread, pareto_k, effective_draws, errors] = *fit.correction;
+  Json json = {{"method", kCorrectionNames[static_cast<std::size_t>(method)]},
+               {"log_weight_sd", spread},
+               {"pareto_k", pareto_k},
+               {"effective_draws", effective_draws}};
+  for (const auto& [name, error] : errors) json["monte_carlo_error"][name] = error;
+  for (const auto& [group, values] : fit.audit) {
+    for (const auto& [name, value] : values) json["surveys"][group][name] = value;
+  }
+  return json;
+}
+
 }  // namespace
 
 std::string summary_text(const Run& run, const Timings& timings,
@@ -104,6 +117,7 @@ std::string summary_text(const Run& run, const Timings& timings,
                     {"sampling", fit.run.sampling_seconds},
                     {"writing", timings.writing},
                     {"total", timings.total}}}};
+  if (fit.correction) summary["correction"] = correction_json(fit);
   add_parameters(run, summary);
   if (run.phrase_check) summary[kPhraseCheckKey] = *run.phrase_check;
   summary["analysis_sha256"] = analysis_sha256;

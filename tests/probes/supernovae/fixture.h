@@ -7,7 +7,9 @@ namespace candlefit::supernovae {
 
 // A sample with every column in use, its model, and values away from the typical ones.
 struct Fixture {
-  Fixture(std::size_t size, Settings chosen, std::vector<PriorChoice> priors = {});
+  // `change` gets the sample before the model does.
+  Fixture(std::size_t size, Settings chosen, std::vector<PriorChoice> priors = {},
+          const std::function<void(Sample&)>& change = {});
 
   // Replaces the fits by a simulation at `values`.
   void simulate(Random& random);

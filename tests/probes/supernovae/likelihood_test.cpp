@@ -58,7 +58,9 @@ TEST(SupernovaLikelihood, MatchesTheReferenceAtSizesThatFillNoVector) {
 
 TEST(SupernovaLikelihood, MatchesTheReferenceAroundWholePanelsAndTiles) {
   for (const std::size_t size : {3 * PanelMatrix::kRows + 1, 3 * kTileSize + 1}) {
-    expect_matches_reference(Fixture(size, Settings()));
+    Settings settings;
+    settings.scatter_in_colour = false;
+    expect_matches_reference(Fixture(size, settings));
   }
 }
 

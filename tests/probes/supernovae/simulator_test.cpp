@@ -83,8 +83,8 @@ TEST(SupernovaSimulator, ScoresAverageToZeroAtTheTruthAndNowhereElse) {
 }
 
 // The error of an exact conditional mean has the stated width, and is uncorrelated with the data.
-TEST(TrueValues, AreCalibratedAgainstASimulation) {
-  Fixture fixture(30'000, every_option(true));
+void expect_calibrated_true_values(const Settings& settings) {
+  Fixture fixture(30'000, settings);
   Random random(6);
   const auto simulated = simulate_supernovae(fixture.sample, fixture.model, fixture.values, random);
   for (std::size_t i = 0; i < simulated.size(); ++i)
@@ -111,6 +111,17 @@ TEST(TrueValues, AreCalibratedAgainstASimulation) {
     return terms;
   });
   EXPECT_LT(average.largest_pull(), 4);  // the largest of 13 unit normals
+}
+
+TEST(TrueValues, AreCalibratedAgainstASimulation) {
+  Settings settings = every_option(true);
+  expect_calibrated_true_values(settings);
+  settings.stretch = Stretch::two_populations;
+  settings.uncertain_redshifts = true;
+  for (const Colour colour : {Colour::skew_normal, Colour::dust}) {
+    settings.colour = colour;
+    expect_calibrated_true_values(settings);
+  }
 }
 
 TEST(TrueValues, HubbleResidualIsTrippsFormula) {

@@ -1,6 +1,7 @@
 #include "probes/supernovae/efficiency/events.h"
 
 #include <algorithm>
+#include <future>
 #include <set>
 
 #include "base/text.h"
@@ -178,8 +179,9 @@ std::vector<SurveyEvents> read_events(const std::vector<DataPath>& files, Proven
     EventReader reader(path.file);
     if (!seen.insert(std::filesystem::canonical(path.file)).second)
       throw InputError("{} is named twice, so its events would count twice", path.file.string());
+    auto record = std::async(std::launch::async, fingerprint, path.file);
     reader.read_into(surveys, provenance != nullptr ? provenance->notes : unheard);
-    if (provenance != nullptr) provenance->inputs.push_back(fingerprint(path.file));
+    if (provenance != nullptr) provenance->inputs.push_back(record.get());
   }
   std::vector<std::string> names;
   names.reserve(surveys.size());
