@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 import numpy
+from cobaya.likelihoods.sn.pantheonplus import PantheonPlus
 from cobaya.theory import Theory
 
 ROWS = 1701
@@ -37,8 +38,11 @@ class Background(Theory):
 
 
 def cobaya_info(likelihood, dataset):
+    class Local(likelihood):
+        install_options = {}  # noqa: RUF012 (or it would insist on the released data)
+
     return {
-        "likelihood": {likelihood: {"path": str(dataset.parent), "dataset_file": str(dataset)}},
+        "likelihood": {"supernovae": {"external": Local, "dataset_file": str(dataset)}},
         "theory": {"background": Background},
         "params": {"Om": {"prior": [0.01, 0.99]}, "w": {"prior": [-3, 0]}},
     }
@@ -47,15 +51,16 @@ def cobaya_info(likelihood, dataset):
 def run_cobaya(folder, samples):
     """Cobaya starts in the posterior, and is given its covariance to propose from."""
     import cobaya
+    from cobaya.sampler import get_sampler
 
     ours = read_chains(folder / "run").reshape(-1, 2)
-    info = cobaya_info("sn.pantheonplus", folder / "diagram.dataset")
+    info = cobaya_info(PantheonPlus, folder / "diagram.dataset")
     for name, start in zip(["Om", "w"], ours[0], strict=True):
         info["params"][name]["ref"] = float(start)
     model = cobaya.get_model(info | {"debug": 40})
     options = {"max_samples": samples, "Rminus1_stop": 0, "seed": 1}
     options |= {"covmat": numpy.cov(ours.T), "covmat_params": ["Om", "w"]}
-    sampler = cobaya.get_sampler({"mcmc": options}, model)
+    sampler = get_sampler({"mcmc": options}, model)
     start = time.process_time()
     sampler.run()
     seconds = time.process_time() - start
@@ -72,7 +77,7 @@ def read_chains(run):
 def cpu_seconds(command):
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     single = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    subprocess.run(command, check=True, capture_output=True, env=os.environ | single)
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=os.environ | single)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

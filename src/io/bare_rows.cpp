@@ -9,13 +9,20 @@
 #include "io/unicode.h"
 
 namespace candlefit {
+namespace {
 
-char delimiter_of(std::string_view row) {
-  for (const char delimiter : {';', ','}) {
-    if (row.find(delimiter) != std::string_view::npos) return delimiter;
-  }
-  return kWhitespace;
+bool split_bare_row(std::string_view row, std::vector<std::string>& texts) {
+  row = row.substr(0, row.find(" #"));
+  const auto has = [row](char mark) { return row.find(mark) != std::string_view::npos; };
+  const char blank_or_comma = has(',') && !has('\t') ? ',' : kWhitespace;
+  std::vector<std::string_view> fields;
+  if (!split_fields(row, has(';') ? ';' : blank_or_comma, fields)) return false;
+  while (!fields.empty() && fields.back().empty()) fields.pop_back();
+  for (const std::string_view field : fields) texts.push_back(field_text(field));
+  return true;
 }
+
+}  // namespace
 
 const std::string& BareRow::text(std::size_t field) const {
   if (field >= fields.size())
@@ -30,22 +37,24 @@ double BareRow::number(std::size_t field) const {
   return *value;
 }
 
-std::vector<BareRow> read_bare_rows(const std::filesystem::path& path) {
+std::vector<BareRow> read_bare_rows(const std::filesystem::path& path, BareRow* heading) {
   const std::string text = read_text(path);
   std::vector<BareRow> rows;
-  std::vector<std::string_view> fields;
   std::string_view rest = text;
   for (int line = 1; !rest.empty(); ++line) {
-    std::string_view row = take_line(rest);
-    row = trimmed(row.substr(0, row.find('#')));
-    if (row.find_first_not_of(",; \t") == std::string_view::npos) continue;
-    BareRow& added =
-        rows.emplace_back(BareRow{fmt::format("{}, line {}", path.string(), line), line, {}});
-    if (!is_utf8(row)) throw InputError("{}: the text is not UTF-8", added.place);
-    if (!split_fields(row, delimiter_of(row), fields))
-      throw InputError("{}: a quote is never closed", added.place);
-    while (!fields.empty() && fields.back().empty()) fields.pop_back();
-    for (const std::string_view field : fields) added.fields.push_back(field_text(field));
+    const std::string_view content = trimmed(take_line(rest));
+    const bool comment = content.starts_with('#');
+    if (comment && (heading == nullptr || !rows.empty())) continue;
+    BareRow row{fmt::format("{}, line {}", path.string(), line), {}};
+    const bool whole = split_bare_row(content.substr(comment ? 1 : 0), row.fields);
+    if (comment) {
+      *heading = std::move(row);
+    } else if (!whole || !is_utf8(content)) {
+      throw InputError("{}: {}", row.place,
+                       whole ? "the text is not UTF-8" : "a quote is never closed");
+    } else if (!row.fields.empty()) {
+      rows.push_back(std::move(row));
+    }
   }
   return rows;
 }

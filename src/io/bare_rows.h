@@ -9,7 +9,6 @@ namespace candlefit {
 // A row of a small table whose columns are known by their places.
 struct BareRow {
   std::string place;  // file and line, for messages
-  int line;
   std::vector<std::string> fields;
 
   // These throw an InputError if there is no such field, or it is not a finite number.
@@ -17,10 +16,9 @@ struct BareRow {
   [[nodiscard]] double number(std::size_t field) const;
 };
 
-// A semicolon if the row has one, or else a comma, or else kWhitespace.
-char delimiter_of(std::string_view row);
-
-// Without comments and blank lines.
-std::vector<BareRow> read_bare_rows(const std::filesystem::path& path);
+// Without comments and blank lines. Fields are split at semicolons if a row has any, or else at
+// commas if it has no tabs, or else at blanks. `heading` receives the last comment above the first
+// row.
+std::vector<BareRow> read_bare_rows(const std::filesystem::path& path, BareRow* heading = nullptr);
 
 }  // namespace candlefit

@@ -3,27 +3,28 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
-#include <span>
+#include <map>
 
 #include "base/input_error.h"
-#include "base/text.h"
 #include "io/array_file.h"
 #include "io/bare_rows.h"
 #include "io/fields.h"
 #include "io/input_file.h"
-#include "io/unicode.h"
 
 namespace candlefit {
 namespace {
 
-// The next line that is not blank. Empty at the end.
-std::string_view next_matrix_line(std::string_view& text, int& line) {
-  while (!text.empty()) {
-    const std::string_view row = trimmed(take_line(text));
-    ++line;
-    if (row.find_first_not_of(",; \t") != std::string_view::npos) return row;
-  }
-  return {};
+// Cobaya and GetDist write the names as a comment, which then counts as the first row.
+std::vector<BareRow> rows_under_names(const std::filesystem::path& path) {
+  BareRow comment;
+  std::vector<BareRow> rows = read_bare_rows(path, &comment);
+  const auto is_numeric = [&](const BareRow& row) {
+    return parse_number(row.fields.back()).has_value();
+  };
+  if (!rows.empty() && comment.fields.size() == rows.size() &&
+      rows.size() == rows[0].fields.size() && is_numeric(rows[0]))
+    rows.insert(rows.begin(), std::move(comment));
+  return rows;
 }
 
 double matrix_element(std::string_view field, const std::string& file, int line) {
@@ -132,69 +133,39 @@ Matrix read_symmetric_matrix(const std::filesystem::path& path, Index rows,
 
 bool has_labels(const std::filesystem::path& path) {
   if (format_of(path) != ArrayFormat::text) return false;
-  const std::string text = read_text(path);
-  std::string_view rest = text;
-  std::string_view comment;
-  int line = 0;
-  std::string_view row = next_matrix_line(rest, line);
-  for (; row.starts_with('#'); row = next_matrix_line(rest, line)) comment = row.substr(1);
-  std::vector<std::string_view> fields;
-  std::vector<std::string_view> words;
-  split_fields(row, delimiter_of(row), fields);
-  split_fields(comment, delimiter_of(row), words);
-  return !fields.empty() &&
-         (!parse_number(fields.back()) || (fields.size() > 1 && words.size() == fields.size()));
+  const std::vector<BareRow> rows = rows_under_names(path);
+  return !rows.empty() && !parse_number(rows[0].fields.back());
 }
 
 LabelledMatrix read_labelled_covariance(const std::filesystem::path& path) {
   const std::string file = path.string();
-  const std::string text = read_text(path);
-  std::vector<std::pair<int, std::string_view>> rows;
-  std::string_view rest = text;
-  for (int line = 0; !rest.empty();) {
-    // Cobaya and GetDist write the names as a comment, so the last one before the numbers stays.
-    const std::string_view row = next_matrix_line(rest, line);
-    if (rows.size() == 1 && rows[0].second[0] == '#' && row.starts_with('#')) rows.clear();
-    if (!row.empty() && (row[0] != '#' || rows.empty())) rows.emplace_back(line, row);
-  }
-  if (rows.size() < 2) throw InputError("{} needs a row of names, then rows of numbers", file);
-  std::vector<std::string_view> fields;
-  const char delimiter = delimiter_of(rows[rows[0].second[0] == '#' ? 1 : 0].second);
-  const auto split = [&](std::size_t k) {
-    std::string_view row = rows[k].second;
-    if (row[0] == '#') row.remove_prefix(1);
-    if (!split_fields(row, delimiter, fields))
-      throw InputError("{}, line {}: a quote is never closed", file, rows[k].first);
-  };
-  split(1);
-  if (rows[0].second[0] == '#' && !parse_number(fields.back())) rows.erase(rows.begin());
-
-  const std::size_t count = rows.size() - 1;
-  split(0);
-  const double last = parse_number(fields.back()).value_or(0);  // a whole number can be a name
-  if (count == 0 || last != std::floor(last))
+  const std::vector<BareRow> rows = rows_under_names(path);
+  const double last = rows.empty() ? 0 : parse_number(rows[0].fields.back()).value_or(0);
+  if (rows.size() < 2 || last != std::floor(last))  // a whole number can be a name
     throw InputError("{} needs a row of names, then rows of numbers", file);
-  if (fields.size() != count && fields.size() != count + 1)
-    throw InputError("{} has {} names but {} rows", file, fields.size(), count);
-  const bool has_corner = fields.size() > count;
-  LabelledMatrix result{{}, Matrix(count, count)};
-  for (const std::string_view field : std::span(fields).last(count)) {
-    const std::string name = field_text(field);
-    if (!is_utf8(name)) throw InputError("{} is not UTF-8 text", file);
-    if (std::find(result.names.begin(), result.names.end(), name) != result.names.end())
+  const std::vector<std::string>& header = rows[0].fields;
+  const std::size_t count = rows.size() - 1;
+  if (header.size() != count && header.size() != count + 1)
+    throw InputError("{} has {} names but {} rows", file, header.size(), count);
+  const bool has_corner = header.size() > count;
+  LabelledMatrix result{{header.begin() + (has_corner ? 1 : 0), header.end()},
+                        Matrix(count, count)};
+  std::map<std::string, Index> unread;
+  for (const std::string& name : result.names) {
+    if (!unread.try_emplace(name, std::ssize(unread)).second)
       throw InputError("{} names '{}' twice", file, name);
-    result.names.push_back(name);
   }
-  for (Index row = 0; row < result.values.rows(); ++row) {
-    split(row + 1);
-    const int line = rows[row + 1].first;
-    const bool labelled = fields.size() == count + 1 && field_text(fields[0]) == result.names[row];
-    if (!labelled && (has_corner || fields.size() != count)) {
-      throw InputError("{}, line {}: expected the row of '{}', with {} numbers, one for each row",
-                       file, line, result.names[row], count);
+  for (std::size_t k = 0; k < count; ++k) {
+    const BareRow& row = rows[k + 1];
+    const bool labelled = has_corner || row.fields.size() > count;
+    const auto entry = unread.find(labelled ? row.text(0) : result.names[k]);
+    if (entry == unread.end() || row.fields.size() != count + (labelled ? 1 : 0)) {
+      throw InputError("{}: each of the {} names needs one row, with a number for each name",
+                       row.place, count);
     }
-    for (Index k = 0; k < result.values.cols(); ++k)
-      result.values(row, k) = matrix_element(fields[labelled ? k + 1 : k], file, line);
+    for (Index column = 0; column < result.values.cols(); ++column)
+      result.values(entry->second, column) = row.number(labelled ? column + 1 : column);
+    unread.erase(entry);
   }
   symmetrise(result.values, file);
   return result;

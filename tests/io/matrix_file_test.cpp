@@ -14,7 +14,7 @@ TEST(MatrixFile, ReadsEveryLayoutOfText) {
         "4;-0,5\n-0,5;1\n", "2\n4 -0.5000001 -0.4999999 1"}) {
     EXPECT_TRUE(read_symmetric_matrix(scratch.write("c", text), 2, "").isApprox(expected)) << text;
   }
-  for (const char* text : {"a,b\n4,-0.5\n-0.5,1\n", ",a,b\na,4,-0.5\nb,-0.5,1\n",
+  for (const char* text : {"a,b\n4,-0.5\n-0.5,1\n", ",a,b,\nb,-0.5,1,\na,4,-0.5,\n",
                            "# note\nname a b\na 4 -0.5\nb -0.5 1", "# note\n# a b\n4 -0.5\n-0.5 1",
                            "a;b\na;4;-0,5\nb;-0,5;1\n"}) {
     EXPECT_TRUE(has_labels(scratch.write("c", text))) << text;
@@ -37,8 +37,8 @@ TEST(MatrixFile, NamesWhatIsWrong) {
   EXPECT_THAT(reading("\n\n<!DOCTYPE html>", 2), refuses_with("HTML"));
   EXPECT_THAT(reading("version https://git-lfs.github.com/spec/v1", 2), refuses_with("Git LFS"));
   EXPECT_THAT(reading("1", 1'000'000), refuses_with("at most 20000"));
-  EXPECT_THAT([&] { read_labelled_covariance(scratch.write("c", ",a,b\nb,1,0\na,0,1")); },
-              refuses_with("line 2", "row of 'a'"));
+  EXPECT_THAT([&] { read_labelled_covariance(scratch.write("c", ",a,b\nc,1,0\na,0,1")); },
+              refuses_with("line 2", "each of the 2 names"));
 }
 
 }  // namespace candlefit

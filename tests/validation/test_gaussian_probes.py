@@ -8,6 +8,7 @@ import pandas
 import pytest
 from astropy.cosmology import FlatLambdaCDM, w0waCDM
 from astropy.io import fits
+from cobaya.likelihoods.sn.desy5 import DESy5
 from scipy.integrate import quad
 from scipy.stats import multivariate_normal, norm
 
@@ -74,10 +75,10 @@ def write_bao(folder, values):
 
 def modulus_errors(folder, model, point, table):
     """Data one sigma above `m_b_corr` turn each row's density into the model's distance from it."""
-    shifted = table.assign(m_b_corr=table["m_b_corr"] + 1)
-    analysis = write_diagram(folder, shifted, numpy.eye(len(table)), model, "[priors]\nH0 = 'flat'")
+    shifted = table.assign(m_b_corr=table["m_b_corr"] + 0.1)
+    analysis = write_diagram(folder, shifted, 0.01 * numpy.eye(len(table)), model, "[priors]\nH0 = 'flat'")
     terms = numpy.array(loglike(analysis, point)["pointwise"])
-    return numpy.sqrt(-2 * terms - numpy.log(2 * numpy.pi)) - 1
+    return 0.1 * (numpy.sqrt(-2 * terms - numpy.log(0.02 * numpy.pi)) - 1)
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -225,7 +226,7 @@ def test_spline_exports_a_diagram_that_we_and_cobaya_read(tmp_path):
     assert binned["mean"] == pytest.approx(whole["mean"], abs=0.1 * whole["sd"])
     assert binned["sd"] == pytest.approx(whole["sd"], rel=0.08)
 
-    model = cobaya.get_model(cobaya_info("sn.desy5", tmp_path / "run/binned_diagram.dataset"))
+    model = cobaya.get_model(cobaya_info(DESy5, tmp_path / "run/binned_diagram.dataset"))
     grid = numpy.linspace(0.1, 0.6, 100)
     weights = numpy.exp([model.loglike({"Om": matter, "w": -1})[0] for matter in grid])
     assert numpy.average(grid, weights=weights) == pytest.approx(

@@ -5,6 +5,7 @@
 #include "io/bare_rows.h"
 #include "io/fields.h"
 #include "io/matrix_file.h"
+#include "io/table_reader.h"
 #include "io/unicode.h"
 #include "model/bounded_chart.h"
 #include "probes/gaussian/background_probe.h"
@@ -110,6 +111,22 @@ class BaoProbe final : public BackgroundProbe {
   std::vector<Index> by_redshift_;
 };
 
+// DESI's files have no header. One that has may order its columns as it likes.
+std::vector<BareRow> read_rows(const std::string& file) {
+  std::vector<BareRow> rows = read_bare_rows(file);
+  if (rows.empty() || std::any_of(rows[0].fields.begin(), rows[0].fields.end(), parse_number))
+    return rows;
+  rows.clear();
+  TableReader reader(file, {{{"z", "redshift", "zeff"}, true},
+                            {{"value", "mean"}, true},
+                            {{"quantity", "observable"}, true}});
+  while (reader.next()) {
+    rows.push_back({fmt::format("{}, line {}", file, reader.line()),
+                    {reader.text(0), reader.text(1), reader.text(2)}});
+  }
+  return rows;
+}
+
 Point read_point(const BareRow& row) {
   const double redshift = row.number(0);
   if (redshift <= 0 || redshift > 100 || row.number(1) <= 0)
@@ -139,9 +156,7 @@ std::string Settings::to_toml() const {
 std::unique_ptr<Probe> make_probe(const Settings& settings, const CosmologySettings& cosmology,
                                   Parameters& parameters) {
   const std::string file = settings.table.file.string();
-  std::vector<BareRow> rows = read_bare_rows(file);
-  if (!rows.empty() && std::none_of(rows[0].fields.begin(), rows[0].fields.end(), parse_number))
-    rows.erase(rows.begin());  // a header
+  const std::vector<BareRow> rows = read_rows(file);
   Provenance provenance;
   provenance.inputs = {fingerprint(file), fingerprint(settings.covariance.file)};
   provenance.read = provenance.used = rows.size();

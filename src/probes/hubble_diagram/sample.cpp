@@ -53,6 +53,9 @@ Covariance covariance_of(const Settings& settings, Table& table, const std::vect
     table.provenance.notes.emplace_back(
         "the Hubble diagram has no covariance, so its rows count as independent and systematic "
         "errors are left out");
+    if (settings.tabled_calibrators)
+      table.provenance.notes.emplace_back(
+          "so are the errors of CEPH_DIST, and H0 seems too precise");
     return Covariance::diagonal(variances);
   }
   const std::string file = settings.covariance->file.string();

@@ -122,6 +122,11 @@ Table Table::read(const Settings& settings) {
   } else {
     TableReader reader(path, diagram_columns(settings));
     while (reader.next()) table.rows.push_back(read_row(reader, settings));
+    if (settings.calibrators && settings.covariance && reader.has(kHostModulus)) {
+      table.provenance.notes.emplace_back(
+          "the covariances of Pantheon+ include the errors of CEPH_DIST, so the hosts' distance "
+          "errors count twice; calibrators = \"table\" counts them once");
+    }
     reader.note_commented_rows(table.provenance.notes);
   }
   table.provenance.read = table.rows.size();
