@@ -3,6 +3,8 @@
 python bench/cobaya_peer.py [--samples 10000]
 """
 
+from __future__ import annotations
+
 import argparse
 import json
 import os
@@ -12,34 +14,38 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy
-from cobaya.likelihoods.sn.pantheonplus import PantheonPlus
-from cobaya.theory import Theory
+from cobaya.likelihoods.sn.pantheonplus import PantheonPlus  # type: ignore[import-untyped]
+from cobaya.theory import Theory  # type: ignore[import-untyped]
+
+if TYPE_CHECKING:  # astropy and pandas must not count in Cobaya's time
+    from dense_diagram import Array
 
 ROWS = 1701
 PROGRAM = Path(__file__).resolve().parents[1] / "build/bin/candlefit"
 
 
-class Background(Theory):
+class Background(Theory):  # type: ignore[misc]
     """Flat wCDM by the trapezium rule, which costs next to nothing beside the likelihood."""
 
     params = {"Om": None, "w": None}  # noqa: RUF012
     grid = numpy.linspace(0, 1.25, 512)  # of ln(1 + z)
 
-    def calculate(self, state, want_derived=True, **values):
+    def calculate(self, state: dict[str, Any], want_derived: bool = True, **values: float) -> None:
         matter, stretch = values["Om"], numpy.exp(self.grid)
         slope = (matter * stretch + (1 - matter) * stretch ** (1 + 3 * values["w"])) ** -0.5
         steps = 0.5 * (slope[1:] + slope[:-1]) * self.grid[1]
         state["comoving"] = 299792.458 / 70 * numpy.append(0, steps.cumsum())
 
-    def get_angular_diameter_distance(self, z):
+    def get_angular_diameter_distance(self, z: Array) -> Any:
         return numpy.interp(numpy.log1p(z), self.grid, self.current_state["comoving"]) / (1 + z)
 
 
-def cobaya_info(likelihood, dataset):
-    class Local(likelihood):
-        install_options = {}  # noqa: RUF012 (or it would insist on the released data)
+def cobaya_info(likelihood: Any, dataset: Path) -> dict[str, Any]:
+    class Local(likelihood):  # type: ignore[misc]
+        install_options: dict[str, str] = {}  # noqa: RUF012 (or it would insist on the released data)
 
     return {
         "likelihood": {"supernovae": {"external": Local, "dataset_file": str(dataset)}},
@@ -48,17 +54,17 @@ def cobaya_info(likelihood, dataset):
     }
 
 
-def run_cobaya(folder, samples):
+def run_cobaya(folder: Path, samples: int) -> None:
     """Cobaya starts in the posterior, and is given its covariance to propose from."""
-    import cobaya
-    from cobaya.sampler import get_sampler
+    import cobaya  # type: ignore[import-untyped]
+    from cobaya.sampler import get_sampler  # type: ignore[import-untyped]
 
     ours = read_chains(folder / "run").reshape(-1, 2)
     info = cobaya_info(PantheonPlus, folder / "diagram.dataset")
     for name, start in zip(["Om", "w"], ours[0], strict=True):
         info["params"][name]["ref"] = float(start)
     model = cobaya.get_model(info | {"debug": 40})
-    options = {"max_samples": samples, "Rminus1_stop": 0, "seed": 1}
+    options: dict[str, Any] = {"max_samples": samples, "Rminus1_stop": 0, "seed": 1}
     options |= {"covmat": numpy.cov(ours.T), "covmat_params": ["Om", "w"]}
     sampler = get_sampler({"mcmc": options}, model)
     start = time.process_time()
@@ -69,12 +75,12 @@ def run_cobaya(folder, samples):
     numpy.savez(folder / "cobaya.npz", draws=draws, seconds=seconds)
 
 
-def read_chains(run):
+def read_chains(run: Path) -> Array:
     paths = sorted(run.glob("getdist/chain_*.txt"))
     return numpy.array([numpy.loadtxt(path, usecols=(2, 3)) for path in paths])
 
 
-def cpu_seconds(command):
+def cpu_seconds(command: list[str | Path]) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     single = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=os.environ | single)
@@ -82,7 +88,7 @@ def cpu_seconds(command):
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def describe(name, chains, sampling, whole):
+def describe(name: str, chains: Array, sampling: float, whole: float) -> Array:
     import arviz
 
     effective = min(float(arviz.ess(chains[..., k])) for k in range(2))
@@ -94,10 +100,11 @@ def describe(name, chains, sampling, whole):
     return numpy.array([effective / sampling, effective / whole])
 
 
-def compare(folder, samples):
+def compare(folder: Path, samples: int) -> None:
     from dense_diagram import make_diagram, write_diagram
 
-    analysis = write_diagram(folder, *make_diagram(ROWS), "flat_wcdm")
+    table, covariance = make_diagram(ROWS)
+    analysis = write_diagram(folder, table, covariance, "flat_wcdm")
     (folder / "diagram.dataset").write_text(
         "data_file = diagram.dat\nmag_covmat_file = diagram.cov\n"
     )

@@ -1,11 +1,16 @@
 """A made-up Hubble diagram with a dense covariance, laid out like that of Pantheon+."""
 
+from pathlib import Path
+
 import numpy
 import pandas
 from astropy.cosmology import FlatLambdaCDM
+from numpy.typing import NDArray
+
+Array = NDArray[numpy.float64]
 
 
-def make_diagram(count, seed=1):
+def make_diagram(count: int, seed: int = 1) -> tuple[pandas.DataFrame, Array]:
     """Returns the table, in flat LCDM with Om = 0.3, H0 = 70 and MB = -19.3, and its covariance."""
     random = numpy.random.default_rng(seed)
     z = numpy.geomspace(0.011, 1.0, count)
@@ -23,7 +28,13 @@ def make_diagram(count, seed=1):
     return table, numpy.diag(errors**2) + shifts @ shifts.T
 
 
-def write_diagram(folder, table, covariance, model="flat_lcdm", rest=""):
+def write_diagram(
+    folder: Path,
+    table: pandas.DataFrame,
+    covariance: Array,
+    model: str = "flat_lcdm",
+    rest: str = "",
+) -> Path:
     """Returns the analysis file. `rest` continues its [hubble_diagram] section."""
     table.to_csv(folder / "diagram.dat", sep=" ", index=False)
     values = "\n".join(map("{:.10f}".format, covariance.ravel()))

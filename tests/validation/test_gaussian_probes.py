@@ -12,6 +12,7 @@ from cobaya.likelihoods.sn.desy5 import DESy5
 from scipy.integrate import quad
 from scipy.stats import multivariate_normal, norm
 
+from candlefit import api
 from cobaya_peer import cobaya_info
 from dense_diagram import make_diagram, write_diagram
 from program import candlefit, fit, read_json
@@ -76,7 +77,9 @@ def write_bao(folder, values):
 def modulus_errors(folder, model, point, table):
     """Data one sigma above `m_b_corr` turn each row's density into the model's distance from it."""
     shifted = table.assign(m_b_corr=table["m_b_corr"] + 0.1)
-    analysis = write_diagram(folder, shifted, 0.01 * numpy.eye(len(table)), model, "[priors]\nH0 = 'flat'")
+    analysis = write_diagram(
+        folder, shifted, 0.01 * numpy.eye(len(table)), model, "[priors]\nH0 = 'flat'"
+    )
     terms = numpy.array(loglike(analysis, point)["pointwise"])
     return 0.1 * (numpy.sqrt(-2 * terms - numpy.log(0.02 * numpy.pi)) - 1)
 
@@ -127,6 +130,37 @@ def test_likelihood_after_a_cut_is_the_marginal_gaussian(tmp_path, form):
     found = loglike(analysis, point)
     assert found["log_likelihood"] == pytest.approx(exact.logpdf(table["m_b_corr"][kept]), abs=1e-4)
     assert sum(found["pointwise"]) == pytest.approx(found["log_likelihood"], abs=1e-8)
+
+
+@pytest.mark.parametrize("header", ["", "# z mu\n"])
+def test_binned_jla_needs_no_header_and_keeps_its_first_bin(tmp_path, header):
+    z = numpy.geomspace(0.01, 1.3, 31).round(3)
+    table = pandas.DataFrame({"zHD": z, "zHEL": z})
+    covariance = make_diagram(31)[1]
+    analysis = write_diagram(tmp_path, table, covariance)
+    moduli = magnitudes(table, {"Om": 0.3, "MB": 0})
+    rows = "".join(f"{at} {modulus}\n" for at, modulus in zip(z, moduli, strict=True))
+    (tmp_path / "diagram.dat").write_text(header + rows)
+    found = loglike(analysis, {"Om": 0.3, "mu_offset": 0.01})["log_likelihood"]
+    exact = multivariate_normal(moduli + 0.01, covariance).logpdf(moduli)
+    assert found == pytest.approx(exact, abs=1e-5)
+
+
+def test_python_passes_a_diagram_from_memory(tmp_path):
+    table, covariance = make_diagram(40)
+    section = {"table": table, "covariance": covariance, "covariance_kind": "total"}
+    joint = {"names": ["Om", "w"], "mean": [0.3, -1], "covariance": numpy.diag([1e-3, 1e-2])}
+    analysis = {
+        "cosmology": {"model": "flat_wcdm"},
+        "hubble_diagram": section,
+        "joint_priors": [joint],
+    }
+    run = api.fit(analysis, tmp_path / "run")
+    errors = run.table("hubble_diagram_fitted")["error"]
+    assert errors.to_numpy() == pytest.approx(covariance.diagonal() ** 0.5)
+    page = run.report().read_text()
+    assert "in a joint prior" in page
+    assert 'id="chi-square"' in page
 
 
 def test_every_probe_has_its_gradient_and_bao_matches_astropy(tmp_path):

@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 #include "io/array_file.h"
+#include "io/bare_rows.h"
+#include "io/fields.h"
 #include "io/matrix_file.h"
 #include "io/table_reader.h"
 #include "probes/calibrators.h"
@@ -67,6 +69,26 @@ Row read_row(TableReader& reader, const Settings& settings) {
   return row;
 }
 
+// Binned JLA has a redshift and a modulus in each row, and may have no header.
+bool starts_with_a_pair(const std::filesystem::path& path) {
+  const std::string bytes = leading_bytes(path);
+  std::string_view text = bytes;
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  std::vector<std::string_view> fields;
+  split_fields(take_line(text), kWhitespace, fields);
+  return fields.size() == 2 && parse_number(fields[0]) && parse_number(fields[1]);
+}
+
+void read_pairs(const std::filesystem::path& path, Table& table) {
+  for (const BareRow& pair : read_bare_rows(path)) {
+    if (pair.fields.size() != 2)
+      throw InputError("{}: without a header, a row is a redshift and a modulus", pair.place);
+    const int line = static_cast<int>(table.rows.size()) + 1;
+    table.rows.push_back({fmt::format("line {}", line), "all", line, pair.number(0), pair.number(0),
+                          pair.number(1)});
+  }
+}
+
 // Union3's image: redshifts along one edge, moduli along the other, and the inverse covariance.
 void read_bordered_matrix(const Settings& settings, Table& table) {
   const std::string file = settings.table.file.string();
@@ -119,6 +141,8 @@ Table Table::read(const Settings& settings) {
       settings.magnitude_column || settings.error_column || settings.tabled_calibrators;
   if (!by_name && starts_with_fits_image(path)) {
     read_bordered_matrix(settings, table);
+  } else if (!by_name && starts_with_a_pair(path)) {
+    read_pairs(path, table);
   } else {
     TableReader reader(path, diagram_columns(settings));
     while (reader.next()) table.rows.push_back(read_row(reader, settings));
