@@ -107,7 +107,7 @@ void symmetrise(Matrix& matrix, const std::string& place) {
           throw InputError("{}: the matrix is not symmetric: rows {} and {} give {} and {}", place,
                            j + 1, i + 1, matrix(i, j), matrix(j, i));
         }
-        matrix(i, j) = matrix(j, i) = 0.5 * (matrix(i, j) + matrix(j, i));
+        matrix(i, j) = matrix(j, i) = 0.5 * matrix(i, j) + 0.5 * matrix(j, i);
       }
     }
   }
@@ -134,19 +134,25 @@ Matrix read_symmetric_matrix(const std::filesystem::path& path, Index rows,
 bool has_labels(const std::filesystem::path& path) {
   if (format_of(path) != ArrayFormat::text) return false;
   const std::vector<BareRow> rows = rows_under_names(path);
-  return !rows.empty() && !parse_number(rows[0].fields.back());
+  return !rows.empty() && !rows[0].fields.empty() && !parse_number(rows[0].fields.back());
 }
 
 LabelledMatrix read_labelled_covariance(const std::filesystem::path& path) {
   const std::string file = path.string();
   const std::vector<BareRow> rows = rows_under_names(path);
-  const double last = rows.empty() ? 0 : parse_number(rows[0].fields.back()).value_or(0);
+  const double last =
+      rows.empty() || rows[0].fields.empty() ? 0 : parse_number(rows[0].fields.back()).value_or(0);
   if (rows.size() < 2 || last != std::floor(last))  // a whole number can be a name
     throw InputError("{} needs a row of names, then rows of numbers", file);
   const std::vector<std::string>& header = rows[0].fields;
   const std::size_t count = rows.size() - 1;
   if (header.size() != count && header.size() != count + 1)
     throw InputError("{} has {} names but {} rows", file, header.size(), count);
+  for (const BareRow& row : rows) {  // before so much is allocated
+    if (row.fields.size() < count)
+      throw InputError("{}: each of the {} names needs one row, with a number for each name",
+                       row.place, count);
+  }
   const bool has_corner = header.size() > count;
   LabelledMatrix result{{header.begin() + (has_corner ? 1 : 0), header.end()},
                         Matrix(count, count)};

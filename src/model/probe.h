@@ -61,6 +61,7 @@ struct Audit {
   };
   std::vector<Figures> figures;
   std::vector<std::string> failures;
+  bool hopeless = false;  // its correction is unfit for use, however it is applied
 };
 
 // Gives up to so many evenly spaced posterior draws.

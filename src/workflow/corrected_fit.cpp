@@ -65,6 +65,8 @@ class CorrectedFit {
       fit = by_reweighting();
     } else if (wanted != CorrectionMethod::direct) {
       fit = by_emulation();
+    } else if (Fit uncorrected = sample(); gives_up(uncorrected)) {
+      fit = std::move(uncorrected);
     }
     if (wanted == CorrectionMethod::automatic && fit && !weights_hold_) {
       progress_.note("the emulator fails its check: sampling with the events themselves");
@@ -150,6 +152,21 @@ class CorrectedFit {
     }
   }
 
+  // Events that are too narrow or too few make a rugged likelihood, on which the costly ways would
+  // spend hours to no end. If so, this marks the fit as failed.
+  bool gives_up(Fit& fit) const {
+    if (!fit.correction) fit.correction = {correction_.method()};
+    const auto is_hopeless = [&](const auto& probe) {
+      return probe->audit([&](Index count) { return fit.thinned(count, parameters_); }).hopeless;
+    };
+    if (std::none_of(posterior_.probes.begin(), posterior_.probes.end(), is_hopeless) &&
+        measure_errors(fit).first < 2 * kLargestError) {
+      return false;
+    }
+    fit.verdict.failures.emplace_back("these draws lack some or all of the events' correction");
+    return true;
+  }
+
   Fit by_emulation() {
     start_of(posterior_, likelihood());
     centre_emulator();
@@ -158,7 +175,7 @@ class CorrectedFit {
       fit.correction = {CorrectionMethod::emulate};
       const Vector left = remainders(as_columns(fit.thinned(kCheckDraws, parameters_)));
       fit.correction->spread = deviation(left);
-      if (fit.correction->spread < kNegligibleSpread) return fit;
+      if (fit.correction->spread < kNegligibleSpread || (refits == 0 && gives_up(fit))) return fit;
       const Matrix cloud =
           as_columns(fit.thinned(std::max(kRefitDraws, 4 * std::ssize(active_)), parameters_));
       // One refit costs far less than the correction at every draw.
@@ -208,7 +225,9 @@ class CorrectedFit {
   }
 
   // An error in the gradient moves a posterior mean by the covariance times that error.
-  void judge_errors(Fit& fit) const {
+  // Returns the largest, in standard deviations, and its parameter.
+  std::pair<double, std::string> measure_errors(Fit& fit) const {
+    fit.correction->errors.clear();
     const Matrix draws = as_columns(fit.thinned(4 * kCloudDraws, parameters_));
     const Vector mean = draws.rowwise().mean();
     const Matrix centred = draws.colwise() - mean;
@@ -228,6 +247,11 @@ class CorrectedFit {
         worst_name = name;
       }
     }
+    return {worst, worst_name};
+  }
+
+  void judge_errors(Fit& fit) const {
+    const auto [worst, worst_name] = measure_errors(fit);
     if (worst <= kLargestError) return;
     // The error is itself known to a fifth, so ask for a margin.
     fit.verdict.failures.push_back(fmt::format(

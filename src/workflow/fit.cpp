@@ -81,7 +81,7 @@ Fit fit_posterior(const Posterior& posterior, const SamplerSettings& settings, P
                 : sample_posterior(posterior, posterior.log_likelihood(), settings, progress,
                                    checkpoints);
   for (const auto& probe : posterior.probes) {
-    const auto [figures, failures] =
+    const auto [figures, failures, hopeless] =
         probe->audit([&](Index count) { return fit.thinned(count, posterior.parameters); });
     fit.audit.insert(fit.audit.end(), figures.begin(), figures.end());
     // First, since they are the likely cause of any others.

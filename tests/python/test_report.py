@@ -51,7 +51,7 @@ def test_each_figure_is_in_the_page_and_in_two_files(reported):
     page = page_of(reported.folder)
     names = re.findall(r'<figure id="(\w+)"', page)
     assert set(names) == {
-        *["hubble_diagram", "contours", "populations", "selection", "traces"],
+        *["hubble_diagram", "contours", "populations", "distributions", "selection", "traces"],
         "posterior_predictive",
     }
     for name in names:

@@ -24,6 +24,7 @@ def candlefit(*arguments, status=0, cwd=None):
         [PROGRAM, *map(str, arguments)],
         capture_output=True,
         text=True,
+        timeout=3600 if "calibrate" in arguments else 120,
         cwd=cwd,
         env=os.environ | {"CANDLEFIT_DATA": str(DATA)},
     )

@@ -67,7 +67,7 @@ def study(folder, name, rounds):
 def main():
     root, rounds = Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 100
     print(
-        "| simulated | Ωm | normalisation | bias of Ωm | one fit's σ | covered | within the bar |"
+        "| simulated | Ωm | normalisation | bias of Ωm | one fit's sd | covered | within the bar |"
     )
     print("| --- | ---: | --- | ---: | ---: | ---: | --- |")
     passed = True

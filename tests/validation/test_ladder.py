@@ -1,11 +1,17 @@
 """Cepheids and light-curve fits in one posterior."""
 
+import tomllib
+
 import pandas
 import pytest
 
 from program import ROOT, candlefit, fit, needs_shared, write_analysis
 
 ANCHOR = '[cepheids]\ntable = "cepheids.csv"\n[priors]\n"mu[anchor]" = {{ normal = [{}, 0.03] }}'
+
+
+def true_modulus(folder, host):
+    return tomllib.loads((folder / "analysis.toml").read_text())["truth"][f"mu[{host}]"]
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +24,7 @@ def made_up(tmp_path_factory):
     extra = table[:8].assign(CID=[f"c{k}" for k in range(8)], zHD=0.004, zHEL=0.004)
     hosts = ["near"] * 3 + ["far"] * 3 + ["nowhere", "near"]
     extra.loc[7, ["x1", "c"]] = extra.loc[0, ["x1", "c"]] + 0.01
-    extra["mB"] = [dict(far=32.7).get(host, 31.2) - 19.3 for host in hosts]
+    extra["mB"] = [true_modulus(folder, host.replace("nowhere", "near")) - 19.3 for host in hosts]
     extra["mB"] += 3.1 * extra["c"] - 0.14 * extra["x1"]
     pandas.concat([table, extra]).to_csv(folder / "ladder.csv", index=False)
     extra["zHD"] = extra["zHEL"] = [-0.001, 0.3, 0, 0.02, 1.9, 0.001, 0.5, 0.1]
@@ -50,7 +56,7 @@ def test_supernovae_alone_report_no_h0_unless_a_host_has_a_distance(made_up):
         "fit", write_analysis(made_up, "ladder.csv", lines), "-o", made_up / "x", status=2
     )
     assert "no calibrator can be used" in done.stderr
-    rest = '[priors]\n"mu[near]" = { normal = [31.2, 0.05] }'
+    rest = f'[priors]\n"mu[near]" = {{ normal = [{true_modulus(made_up, "near")}, 0.05] }}'
     found = fit(write_analysis(made_up, "ladder.csv", lines, rest), made_up / "x")["parameters"][
         "H0"
     ]

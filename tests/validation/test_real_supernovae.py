@@ -1,4 +1,4 @@
-from statistics import mean, stdev
+from statistics import fmean, stdev
 
 import pytest
 
@@ -79,5 +79,5 @@ def test_the_defaults_are_right_on_the_surveys_own_mocks(tmp_path, pattern, tole
         for table in tables
     ]
     for name, values in [("Om", matter), ("w", state)]:
-        print(f"{pattern}: {name} {mean(values):.4f} +- {stdev(values) / len(values) ** 0.5:.4f}")
-    assert mean(matter) == pytest.approx(0.3, abs=tolerance)
+        print(f"{pattern}: {name} {fmean(values):.4f} +- {stdev(values) / len(values) ** 0.5:.4f}")
+    assert fmean(matter) == pytest.approx(0.3, abs=tolerance)

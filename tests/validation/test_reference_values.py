@@ -11,7 +11,8 @@ from program import SHARED, candlefit, fit, needs_shared, read_json
 pytestmark = needs_shared
 
 
-CASES = ["normal_none", "normal_cdf", "normal_skew_curve", "skew_cdf", "skew_skew_curve", "dust_cdf"]
+CASES = ["normal_none", "normal_cdf", "normal_skew_curve"]
+CASES += ["skew_cdf", "skew_skew_curve", "dust_cdf"]
 
 
 @pytest.mark.parametrize("case", CASES)

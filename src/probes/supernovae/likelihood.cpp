@@ -19,7 +19,7 @@ constexpr std::size_t kStepsLikeTheKernel = 12;
 std::vector<Index> in_order_of_redshift(const Sample& sample) {
   std::vector<std::pair<double, Index>> keys;
   keys.reserve(sample.objects.size());
-  for (const Supernova& s : sample.objects) keys.emplace_back(s.redshift, keys.size());
+  for (const Supernova& s : sample.objects) keys.emplace_back(s.model_redshift(), keys.size());
   std::sort(keys.begin(), keys.end());
   std::vector<Index> order(keys.size());
   std::transform(keys.begin(), keys.end(), order.begin(), [](auto key) { return key.second; });

@@ -110,6 +110,8 @@ Model::Model(const Settings& chosen, const Sample& sample, const Cosmology& cosm
   straighten_dark_energy_ridge(cosmology, column_of(sample.objects, &Site::model_redshift).mean(),
                                parameters);
 
+  straighten_hubble_ridge(cosmology, absolute_magnitude, parameters);
+
   for (const Parameter& parameter : parameters) {
     fixed.push_back(parameter.prior.is_fixed() ? std::optional(parameter.prior.location())
                                                : std::nullopt);

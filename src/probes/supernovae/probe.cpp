@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "probes/binned_diagram.h"
 #include "probes/grouping.h"
 #include "probes/supernovae/budget.h"
 #include "probes/supernovae/curves.h"
@@ -17,8 +18,10 @@
 namespace candlefit::supernovae {
 namespace {
 
-// Each object's moments are exact at a draw, so few draws are needed to average them.
+// Each object's moments are exact at a draw, so few draws are needed to average them. A huge sample
+// pins the parameters down, and needs fewer still.
 constexpr Index kDrawsForSupernovae = 200;
+constexpr Index kMostMoments = 5'000'000;
 constexpr Index kDrawsForBudgets = 16000;
 
 // In the layout of Observations::values.
@@ -87,18 +90,26 @@ class SupernovaProbe final : public Probe {
   }
 
   [[nodiscard]] std::vector<std::string> result_names() const override {
-    return {"supernovae_fitted.csv",       "supernovae_mean_x1.csv",     "supernovae_mean_c.csv",
-            "supernovae_selection.csv",    "supernovae_systematics.csv", "supernovae_budget.csv",
-            "supernovae_distributions.csv"};
+    std::vector<std::string> names = {"supernovae_fitted.csv",       "supernovae_mean_x1.csv",
+                                      "supernovae_mean_c.csv",       "supernovae_selection.csv",
+                                      "supernovae_systematics.csv",  "supernovae_budget.csv",
+                                      "supernovae_distributions.csv"};
+    add_binned_diagram_names(model_.distances, names);
+    return names;
   }
 
   [[nodiscard]] std::vector<DataTable> results(const DrawSource& draws) const override {
-    auto [stretch, colour] = population_bands(sample_, model_, draws);
+    const auto [stretch, colour] = population_bands(sample_, model_, draws);
     const std::vector<Vector> many = draws(sample_.systematics.empty() ? 16 : kDrawsForBudgets);
-    return {
-        fitted().describe(draws(kDrawsForSupernovae)), std::move(stretch),    std::move(colour),
-        selection_bands(sample_, model_, draws),       budget_.effects(many), budget_.shares(many),
-        distribution_bands(sample_, model_, draws)};
+    const Index few =
+        std::clamp<Index>(kMostMoments / std::ssize(sample_.objects), 10, kDrawsForSupernovae);
+    std::vector<DataTable> tables;  // not from a list, which would copy them
+    tables.push_back(fitted().describe(draws(few)));
+    tables.insert(tables.end(),
+                  {stretch, colour, selection_bands(sample_, model_, draws), budget_.effects(many),
+                   budget_.shares(many), distribution_bands(sample_, model_, draws)});
+    add_binned_diagram(model_.distances, draws, tables);
+    return tables;
   }
 
   [[nodiscard]] DataTable draw_latents(const Vector& values, Random& random) const override {

@@ -99,7 +99,7 @@ SelectionSettings SelectionSettings::read(const Setting& section) {
   if (const auto key = section.find("curve")) read_curves(*key, settings);
   read_normalisation(section, settings);
   if (const auto key = section.find("efficiency")) settings.efficiency = key->existing_file();
-  if (const auto key = section.find("depths")) settings.depths = key->existing_file();
+
   if (const auto key = section.find("slopes"))
     std::tie(settings.colour_slope, settings.stretch_slope) =
         std::tuple_cat(read_subset(*key, kSlopes));
@@ -112,6 +112,7 @@ SelectionSettings SelectionSettings::read(const Setting& section) {
         key->fail(fmt::format("{} cannot apply with curve = \"none\"", name));
     }
   }
+  if (const auto key = section.find("depths")) settings.depths = key->existing_file();
   return settings;
 }
 

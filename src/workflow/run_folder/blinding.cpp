@@ -141,10 +141,23 @@ std::optional<std::string> blinded_table_name(const std::string& name) {
 
 // No magnitude and no distance: with redshifts, either is a Hubble diagram.
 DataTable blinded_table(const std::string& name, DataTable table) {
-  static const std::set<std::string_view> harmless = {
-      "CID",      "ID",       "SURVEY", "HOST",        "PHOTOMETRY",      "zHD",
-      "x1",       "c",        "PERIOD", "METALLICITY", "hubble_residual", "hubble_residual_error",
-      "residual", "p_outlier"};
+  static const std::set<std::string_view> harmless = {"CID",
+                                                      "ID",
+                                                      "SURVEY",
+                                                      "HOST",
+                                                      "PHOTOMETRY",
+                                                      "zHD",
+                                                      "x1",
+                                                      "c",
+                                                      "PERIOD",
+                                                      "METALLICITY",
+                                                      "hubble_residual",
+                                                      "hubble_residual_error",
+                                                      "residual",
+                                                      "p_outlier",
+                                                      "quantity",
+                                                      "z",
+                                                      "NAME"};
   if (name.ends_with(kFittedSuffix))
     std::erase_if(table.columns,
                   [](const auto& column) { return !harmless.contains(column.name); });

@@ -48,6 +48,12 @@ std::string latex_label(const Name& name) {
   static const std::map<std::string_view, std::string_view> symbols = {
       {"Om", R"(\Omega_\mathrm{m})"},
       {"w", "w"},
+      {"wa", "w_a"},
+      {"Ok", R"(\Omega_k)"},
+      {"q0", "q_0"},
+      {"j0", "j_0"},
+      {"h_rd", R"(h\,r_\mathrm{d})"},
+      {"ombh2", R"(\Omega_\mathrm{b}h^2)"},
       {"H0", "H_0"},
       {"mu", R"(\mu)"},
       {"alpha", R"(\alpha)"},

@@ -131,6 +131,7 @@ class EventAudit {
                               {"pareto_k", shape},
                               {"coverage", coverage}}});
     const std::string advice = widths_advice(*formulas_, recording_.model, mean);
+    const std::size_t failures = audit.failures.size();
     if (!(shape < kLargestShape)) {
       audit.failures.push_back(fmt::format(
           "the events of '{}' are too narrow for the posterior's populations (Pareto k {:.2f}): {}",
@@ -140,6 +141,10 @@ class EventAudit {
           "the events of '{}' add up to {:.2g} of the population, not 1: their density is not the "
           "stated one, they miss some of the parent's redshifts, or they are too narrow ({})",
           survey.name, coverage, advice));
+    }
+    if (audit.failures.size() > failures) {
+      audit.hopeless = true;
+      return;
     }
     std::vector<std::pair<double, double>> predicted;
     for (const Event& event : events_) {
