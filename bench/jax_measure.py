@@ -13,6 +13,9 @@ benchmark  Finding the mode, near which the chains start, and its Hessian, which
 union3     All of warm-up. The chains start from draws of candlefit's fit, in coordinates whitened
            by the dense metric that best matches that fit's draws and their gradients
            (arXiv:2603.18845). 150 iterations tune the step, and then only sampling is timed.
+
+With --unaided the peer gets the mode alone, and learns its metric in 1,000 timed iterations, as it
+would for a user.
 """
 
 # mypy: disable-error-code="import-not-found,import-untyped"
@@ -116,7 +119,11 @@ def measure(
     potential = compiled(jax.value_and_grad(lambda x: -density(x)), np.zeros(size))
     constrain = jax.jit(jax.vmap(lambda x: flattened(posterior.labels, posterior.constrain(x)[0])))
 
-    if isinstance(posterior, Union3):
+    if arguments.unaided:
+        centre = minimize(potential, np.zeros(size), jac=True, method="L-BFGS-B").x
+        scale, starts = np.eye(size), 0.01 * rng.normal(size=(CHAINS, size))
+        warmup, warmup_counts = 1000, True
+    elif isinstance(posterior, Union3):
         x = posterior.unconstrain(ours.reshape(-1, size).T).T
         centre, scale = x.mean(axis=0), whitening(x, np.array([potential(each)[1] for each in x]))
         starts = np.linalg.solve(scale, (rng.choice(x, CHAINS, replace=False) - centre).T).T.copy()
@@ -127,7 +134,8 @@ def measure(
         scale = matrix_power((hessian + hessian.T) / 2, -0.5)
         starts = 0.1 * rng.normal(size=(CHAINS, size))
         warmup, warmup_counts = 1000, True
-    point = constrain(centre + 2 * rng.normal(size=(1, size)) @ scale.T)[0]
+    reach = 0.02 if arguments.unaided else 2
+    point = constrain(centre + reach * rng.normal(size=(1, size)) @ scale.T)[0]
     check_likelihood(posterior, point, analysis, work)
 
     sampler = SAMPLERS[arguments.sampler](
@@ -154,6 +162,7 @@ def main() -> None:
     parser.add_argument("problem", choices=METRICS)
     parser.add_argument("sampler", choices=SAMPLERS)
     parser.add_argument("--metric", help=f"the first by default: {METRICS}")
+    parser.add_argument("--unaided", action="store_true", help="no whitening from outside")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--fit", type=Path, help="candlefit's run folder, to save fitting again")
     parser.add_argument("--data", default=os.getenv("CANDLEFIT_DATA"), help="the data folder")
@@ -162,6 +171,8 @@ def main() -> None:
     arguments.metric = arguments.metric or metrics[0]
     if arguments.metric not in metrics:
         parser.error(f"--metric must be {' or '.join(metrics)}")
+    if arguments.unaided and arguments.metric == "unit":
+        arguments.metric = "diag"
     code = f"{arguments.sampler}, {arguments.metric}"
     with TemporaryDirectory() as folder:
         work = Path(folder)
@@ -176,6 +187,8 @@ def main() -> None:
             benchmark_sample.write(benchmark_sample.simulate(1000, 1), work)
             e = measure(BenchmarkSample(work), work / "analysis.toml", arguments, work)
             title = "1,000 supernovae"
+    if arguments.unaided:
+        code = f"{arguments.sampler}, unaided"
     print(f"| {title} | {code} | {e.cpu_seconds:.3g} | {e.least_ess:,.0f} | {e.rate:,.1f} |")
 
 

@@ -22,7 +22,7 @@ widening = {widening}
 """
 
 
-def simulate(folder, size=300, events=60_000, slope=1, widening=1.8, parent=""):
+def simulate(folder, size=300, events=60_000, slope=0.5, widening=1.8, parent=""):
     text = MADE_UP.format(events=events, slope=slope, widening=widening, parent=parent)
     (folder / "made_up.toml").write_text(text)
     candlefit("simulate", folder / "made_up.toml", "-o", folder, "--size", size)
@@ -156,9 +156,7 @@ def test_events_of_a_stated_population_need_no_density(tmp_path):
 def test_an_efficiency_becomes_a_correlated_prior(survey, tmp_path):
     table = survey / "supernovae.csv"
     candlefit("efficiency", survey / "events.csv", "-o", tmp_path, "--colour", "--table", table)
-    (curve,) = (
-        c for c in read_json(tmp_path / "efficiency.json")["surveys"] if c["survey"] == "deep"
-    )
+    curve = read_json(tmp_path / "efficiency.json")["surveys"]["deep"]
     # Three supernovae add next to nothing to what 20,000 events say.
     pandas.read_csv(table).head(3).to_csv(tmp_path / "few.csv", index=False)
     priors = "".join(f"{name} = {value}\n" for name, value in FIXED.items())

@@ -54,10 +54,12 @@ def test_a_refit_is_its_scaled_difference(survey, tmp_path):
     )
 
 
-def tilts(survey, folder):
-    """Two systematics that act just as Om does, and 200 that do nothing."""
+def tilts(survey, folder, matter=0.3):
+    """Two systematics that act just as Om does near this value, and 200 that do nothing."""
     table = pandas.read_csv(survey / "supernovae.csv")
-    more, less = (FlatLambdaCDM(70, om).distmod(table["zHD"]).value for om in (0.305, 0.295))
+    more, less = (
+        FlatLambdaCDM(70, om).distmod(table["zHD"]).value for om in (matter + 0.005, matter - 0.005)
+    )
     by_matter = (more - less) / 0.01
     rows = [
         table[["CID"]].assign(SYSTEMATIC=name, dmB=size * by_matter, dx1=0, dc=0)
@@ -71,7 +73,8 @@ def tilts(survey, folder):
 
 @pytest.mark.parametrize("correlation", [0, 0.8])
 def test_the_budget_finds_what_each_group_adds(survey, tmp_path, correlation):
-    lines = tilts(survey, tmp_path)
+    plain = fit(write_analysis(tmp_path, survey / "supernovae.csv", PLAIN), tmp_path / "run")
+    lines = tilts(survey, tmp_path, plain["parameters"]["Om"]["mean"])
     if correlation:
         (tmp_path / "cov.csv").write_text(f"tilt_b,tilt_a\n1,{correlation}\n{correlation},1\n")
         lines += 'systematics_covariance = "cov.csv"\n'

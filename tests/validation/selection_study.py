@@ -60,7 +60,7 @@ def prepare(folder, departure, matter):
 
 def study(folder, name, rounds):
     options = ["--fit-with", f"{name}.toml", "--truth", "matter.json", "--rounds", rounds]
-    run("calibrate", "source.toml", *options, "--draws", 600, "-o", name, cwd=folder)
+    run("calibrate", "source.toml", *options, "--chains", 2, "-o", name, cwd=folder)
     return json.loads((folder / name / "calibration.json").read_text())["sizes"][0]
 
 
