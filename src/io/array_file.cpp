@@ -1,6 +1,5 @@
 #include "io/array_file.h"
 
-#include <fitsio.h>
 #include <zip.h>
 
 #include <array>
@@ -10,6 +9,7 @@
 
 #include "base/input_error.h"
 #include "io/byte_stream.h"
+#include "io/fits_file.h"
 #include "io/matrix_file.h"
 
 namespace candlefit {
@@ -124,31 +124,21 @@ Matrix read_fits_array(const std::filesystem::path& path) {
     ByteStream(path).append_text(start);  // it names a web page or the like
     throw InputError("{} is not a FITS file", path.string());
   }
+  const FitsFile file(path);
+  fitsfile* opened = file.get();
   int status = 0;
-  const auto check = [&] {
-    if (status == 0) return;
-    std::array<char, FLEN_STATUS> cause{};
-    fits_get_errstatus(status, cause.data());
-    throw InputError("cannot read {} as a FITS image: {}", path.string(), cause.data());
-  };
-  fitsfile* opened = nullptr;
-  fits_open_diskfile(&opened, path.c_str(), READONLY, &status);  // takes the name literally
-  check();
-  const std::shared_ptr<fitsfile> file(opened, [](fitsfile* done) {
-    int ignored = 0;
-    fits_close_file(done, &ignored);
-  });
   int axes = 0;
   while (fits_get_img_dim(opened, &axes, &status) == 0 && axes == 0)
     fits_movrel_hdu(opened, 1, nullptr, &status);
   std::array<LONGLONG, 2> size = {1, 1};
   fits_get_img_sizell(opened, 2, size.data(), &status);
-  check();
+  file.check(status);
   if (axes > 2) throw InputError("{}: the image has {} axes", path.string(), axes);
   check_array_size(size[0], size[1], path.string());
+  file.require_data();
   Matrix matrix(size[0], size[1]);
   fits_read_img(opened, TDOUBLE, 1, matrix.size(), nullptr, matrix.data(), nullptr, &status);
-  check();
+  file.check(status);
   if (!matrix.allFinite()) throw InputError("{} has a value that is not finite", path.string());
   return matrix;
 }

@@ -1,6 +1,4 @@
 // Binary and ASCII tables in FITS files.
-#include <fitsio.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -9,8 +7,8 @@
 
 #include "base/input_error.h"
 #include "base/text.h"
-#include "io/byte_stream.h"
 #include "io/fields.h"
+#include "io/fits_file.h"
 #include "io/input_limits.h"
 #include "io/row_source.h"
 
@@ -38,8 +36,7 @@ struct FitsColumn {
 class FitsRows final : public RowSource {
  public:
   FitsRows(const std::filesystem::path& path, std::span<const ColumnSpec> columns)
-      : path_(path.string()) {
-    open();
+      : path_(path.string()), file_(path) {
     choose_table(columns);
     for (const int field : header.field_of) use(field);
     for (const auto& [field, mask] : header.masks) use(mask);
@@ -53,15 +50,7 @@ class FitsRows final : public RowSource {
   }
 
  private:
-  struct Closer {
-    void operator()(fitsfile* file) const {
-      int status = 0;
-      fits_close_file(file, &status);
-    }
-  };
-
-  void check() const;
-  void open();
+  void check() const { file_.check(status_); }
   std::string keyword(const char* root, int field);
   TableHeader read_header(std::span<const ColumnSpec> columns);
   void choose_table(std::span<const ColumnSpec> columns);
@@ -72,12 +61,7 @@ class FitsRows final : public RowSource {
   void load_integers(FitsColumn& column);
 
   std::string path_;
-  // A gzipped file is held unpacked. cfitsio keeps the addresses of the pointer and the size.
-  std::string unpacked_;
-  void* memory_ = nullptr;
-  std::size_t memory_size_ = 0;
-  std::size_t file_bytes_ = 0;
-  std::unique_ptr<fitsfile, Closer> file_;
+  FitsFile file_;
   int status_ = 0;  // once set, it makes cfitsio's functions do nothing
   bool ascii_ = false;
   LONGLONG rows_ = 0;
@@ -86,35 +70,6 @@ class FitsRows final : public RowSource {
   LONGLONG loaded_ = 0;
   std::vector<FitsColumn> used_;
 };
-
-void FitsRows::check() const {
-  if (status_ == 0) return;
-  std::array<char, FLEN_STATUS> cause{};
-  fits_get_errstatus(status_, cause.data());
-  fits_clear_errmsg();
-  throw InputError("{}: the FITS file is damaged or cut short ({})", path_, cause.data());
-}
-
-// Neither way lets cfitsio take the path for a URL, a filter or a command.
-void FitsRows::open() {
-  fitsfile* file = nullptr;
-  if (ByteStream stream(path_); stream.gzipped()) {
-    while (stream.append_bytes(unpacked_)) {
-    }
-    file_bytes_ = unpacked_.size();
-    // cfitsio reads whole blocks, and may look at the one after the end.
-    constexpr std::size_t kFitsBlockBytes = 2880;
-    unpacked_.resize((file_bytes_ / kFitsBlockBytes + 2) * kFitsBlockBytes);
-    memory_ = unpacked_.data();
-    memory_size_ = file_bytes_;
-    fits_open_memfile(&file, "table", READONLY, &memory_, &memory_size_, 0, nullptr, &status_);
-  } else {
-    file_bytes_ = std::filesystem::file_size(path_);
-    fits_open_diskfile(&file, std::filesystem::absolute(path_).c_str(), READONLY, &status_);
-  }
-  file_.reset(file);
-  check();
-}
 
 // Empty if it is absent.
 std::string FitsRows::keyword(const char* root, int field) {
@@ -164,7 +119,6 @@ void FitsRows::choose_table(std::span<const ColumnSpec> columns) {
     throw InputError("{}: {}", header_place, fault);
   }
   LONGLONG row_bytes = 0;
-  LONGLONG data_end = 0;
   fits_movabs_hdu(file_.get(), chosen + 1, &type, &status_);
   fits_get_num_rowsll(file_.get(), &rows_, &status_);
   fits_read_key_lnglng(file_.get(), "NAXIS1", &row_bytes, nullptr, &status_);
@@ -173,8 +127,7 @@ void FitsRows::choose_table(std::span<const ColumnSpec> columns) {
     throw InputError("{} has {} rows of {} bytes; the limits are {} rows and {} MiB a row",
                      header_place, rows_, row_bytes, kMaxTableLines, kMaxRowBytes >> 20U);
   }
-  fits_get_hduaddrll(file_.get(), nullptr, nullptr, &data_end, &status_);
-  if (static_cast<std::size_t>(data_end) > file_bytes_) status_ = END_OF_FILE;
+  file_.require_data();
   fits_get_rowsize(file_.get(), &batch_, &status_);
   check();
   ascii_ = type == ASCII_TBL;

@@ -148,11 +148,13 @@ LabelledMatrix read_labelled_covariance(const std::filesystem::path& path) {
   const std::size_t count = rows.size() - 1;
   if (header.size() != count && header.size() != count + 1)
     throw InputError("{} has {} names but {} rows", file, header.size(), count);
-  for (const BareRow& row : rows) {  // before so much is allocated
-    if (row.fields.size() < count)
-      throw InputError("{}: each of the {} names needs one row, with a number for each name",
-                       row.place, count);
-  }
+  const auto refuse = [&](const BareRow& row) {
+    throw InputError("{}: each of the {} names needs one row, with a number for each name",
+                     row.place, count);
+  };
+  const auto is_short = [&](const BareRow& row) { return row.fields.size() < count; };
+  if (const auto row = std::find_if(rows.begin(), rows.end(), is_short); row != rows.end())
+    refuse(*row);  // before so much is allocated
   const bool has_corner = header.size() > count;
   LabelledMatrix result{{header.begin() + (has_corner ? 1 : 0), header.end()},
                         Matrix(count, count)};
@@ -163,14 +165,11 @@ LabelledMatrix read_labelled_covariance(const std::filesystem::path& path) {
   }
   for (std::size_t k = 0; k < count; ++k) {
     const BareRow& row = rows[k + 1];
-    const bool labelled = has_corner || row.fields.size() > count;
-    const auto entry = unread.find(labelled ? row.text(0) : result.names[k]);
-    if (entry == unread.end() || row.fields.size() != count + (labelled ? 1 : 0)) {
-      throw InputError("{}: each of the {} names needs one row, with a number for each name",
-                       row.place, count);
-    }
+    const Index labels = has_corner || row.fields.size() > count ? 1 : 0;
+    const auto entry = unread.find(labels > 0 ? row.text(0) : result.names[k]);
+    if (entry == unread.end() || row.fields.size() != count + labels) refuse(row);
     for (Index column = 0; column < result.values.cols(); ++column)
-      result.values(entry->second, column) = row.number(labelled ? column + 1 : column);
+      result.values(entry->second, column) = row.number(labels + column);
     unread.erase(entry);
   }
   symmetrise(result.values, file);

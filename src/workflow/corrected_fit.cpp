@@ -175,7 +175,14 @@ class CorrectedFit {
       fit.correction = {CorrectionMethod::emulate};
       const Vector left = remainders(as_columns(fit.thinned(kCheckDraws, parameters_)));
       fit.correction->spread = deviation(left);
-      if (fit.correction->spread < kNegligibleSpread || (refits == 0 && gives_up(fit))) return fit;
+      if (fit.correction->spread < kNegligibleSpread) return fit;
+      if (refits == 0 && gives_up(fit)) {
+        // An emulator that has run away would put the blame on the events.
+        emulator_.reset();
+        fit = sample();
+        fit.correction = {CorrectionMethod::emulate};
+        if (gives_up(fit)) return fit;
+      }
       const Matrix cloud =
           as_columns(fit.thinned(std::max(kRefitDraws, 4 * std::ssize(active_)), parameters_));
       // One refit costs far less than the correction at every draw.
@@ -190,11 +197,20 @@ class CorrectedFit {
     }
   }
 
+  // Weights cost effective draws, so this samples for longer where that can make up for them.
   Fit by_reweighting() {
-    Fit fit = sample();
-    fit.correction = {CorrectionMethod::reweight};
-    reweight(fit);
-    return fit;
+    for (SamplerSettings settings = settings_;;) {
+      Fit fit = sample_posterior(posterior_, likelihood(), settings, progress_, checkpoints_);
+      fit.correction = {CorrectionMethod::reweight};
+      reweight(fit);
+      const auto length = static_cast<int>(fit.draws_in_chain());
+      const double at_cap = fit.correction->effective_draws * SamplerSettings::kDrawCap / length;
+      if (weights_hold_ || settings_.draws || length >= SamplerSettings::kDrawCap ||
+          !(fit.correction->pareto_k < kLargestParetoK && at_cap > 8 * Summary::kMinEss)) {
+        return fit;
+      }
+      settings.draws = 2 * length;
+    }
   }
 
   void reweight(Fit& fit) {

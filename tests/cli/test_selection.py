@@ -6,7 +6,7 @@ import numpy as np
 import pandas
 import pytest
 
-from program import candlefit, fit, read_json
+from program import candlefit, fit, read_json, write_analysis
 
 MADE_UP = """[supernovae]
 colour = "normal"
@@ -194,3 +194,24 @@ FIXED = dict(Om=0.3, alpha=0.14, beta=3.1, sigma_MB=0.1, sigma_x1=1, sigma_c=0.0
 def test_what_cannot_work_is_refused(survey, tmp_path, old, new, message):
     done = candlefit("fit", variant(survey, "bad", old, new), "-o", tmp_path, status=2)
     assert message in done.stderr
+
+
+def test_events_beyond_the_parent_are_refused(survey, tmp_path):
+    events = pandas.read_csv(survey / "events.csv")
+    events.loc[events["SURVEY"] == "nearby", "zHD"] += 1
+    events.to_csv(survey / "beyond.csv", index=False)
+    analysis = variant(survey, "beyond", "events.csv", "beyond.csv")
+    assert "redshifts of its parent" in candlefit("fit", analysis, "-o", tmp_path, status=2).stderr
+
+
+def test_calibrate_does_not_simulate_from_events(survey, tmp_path):
+    done = candlefit("calibrate", survey / "analysis.toml", "-o", tmp_path, status=2)
+    assert "--fit-with" in done.stderr
+
+
+@pytest.mark.parametrize("curve", ['"none"', '{ deep = "none" }'])
+def test_an_efficiency_does_not_override_no_curve(survey, tmp_path, curve):
+    candlefit("efficiency", survey / "events.csv", "-o", tmp_path)
+    lines = f'[supernovae.selection]\ncurve = {curve}\nefficiency = "efficiency.json"'
+    analysis = write_analysis(tmp_path, survey / "supernovae.csv", rest=lines)
+    assert '"none"' in candlefit("fit", analysis, "-o", tmp_path / "run", status=2).stderr

@@ -89,6 +89,28 @@ def test_the_budget_finds_what_each_group_adds(survey, tmp_path, correlation):
     assert (idle["systematics"], idle["Om_share"]) == (200, pytest.approx(0, abs=0.02))
 
 
+def test_a_fixed_systematic_leaves_its_partner_its_own_variance(survey, tmp_path):
+    plain = fit(write_analysis(tmp_path, survey / "supernovae.csv", PLAIN), tmp_path / "run")
+    (tmp_path / "cov.csv").write_text("tilt_b,tilt_a\n1,0.8\n0.8,1\n")
+    lines = tilts(survey, tmp_path, plain["parameters"]["Om"]["mean"])
+    lines += 'systematics_covariance = "cov.csv"\n[supernovae.budget]\na = "tilt_a"\n'
+    priors = '[priors]\n"systematic[tilt_b]" = 0'
+    fit(write_analysis(tmp_path, survey / "supernovae.csv", lines, priors), tmp_path / "run")
+    budget = pandas.read_csv(tmp_path / "run/supernovae_budget.csv", index_col="GROUP")
+    assert budget.loc["a", "Om_sd"] == pytest.approx(0.03, rel=0.12)
+
+
+def test_namesakes_with_refits_can_be_simulated_and_fitted(survey, tmp_path):
+    table = pandas.read_csv(survey / "supernovae.csv")
+    deep = table[table["SURVEY"] == "deep"].sort_values("zHD").index
+    table.loc[deep[[0, -1]], "CID"] = "twin"
+    table.to_csv(tmp_path / "twins.csv", index=False)
+    table.assign(mB=table["mB"] + 0.01).to_csv(tmp_path / "refit.csv", index=False)
+    analysis = write_analysis(tmp_path, tmp_path / "twins.csv", 'fitopts = "refit.csv"')
+    candlefit("simulate", analysis, "-o", tmp_path / "mock")
+    assert fit(tmp_path / "mock/analysis.toml", tmp_path / "run")["rows"]["used"] == 300
+
+
 @pytest.mark.parametrize(
     ("lines", "message"),
     [

@@ -41,4 +41,28 @@ TEST(MatrixFile, NamesWhatIsWrong) {
               refuses_with("line 2", "each of the 2 names"));
 }
 
+TEST(MatrixFile, AFewBytesCannotAskForMuchMemory) {
+  Scratch scratch;
+  std::string names;
+  std::string rows;
+  for (int k = 0; k < 100'000; ++k) {
+    names += fmt::format("n{} ", k);
+    rows += "\n1";
+  }
+  EXPECT_THAT([&] { read_labelled_covariance(scratch.write("c", names + rows)); },
+              refuses_with("100000"));
+
+  std::string header;
+  for (const auto& [key, value] :
+       std::array<std::array<const char*, 2>, 5>{{{"SIMPLE", "T"},
+                                                  {"BITPIX", "-64"},
+                                                  {"NAXIS", "2"},
+                                                  {"NAXIS1", "20000"},
+                                                  {"NAXIS2", "20000"}}}) {
+    header += fmt::format("{:8}= {:>20}{:50}", key, value, "");
+  }
+  const auto image = scratch.write("c.fits", fmt::format("{:2880}", header + "END"));
+  EXPECT_THAT([&] { read_symmetric_matrix(image, 20'000, ""); }, refuses_with("cut short"));
+}
+
 }  // namespace candlefit

@@ -2,14 +2,23 @@
 
 #include <fnmatch.h>
 
-#include <Eigen/Cholesky>
-
 #include "numerics/moments.h"
 
 namespace candlefit::supernovae {
 namespace {
 
 constexpr Index kBlocks = 8;
+
+std::vector<Index> matching(const std::string& pattern, const std::vector<std::string>& names,
+                            const std::string& place) {
+  std::vector<Index> found;
+  for (Index k = 0; k < std::ssize(names); ++k) {
+    if (names[k] == pattern || fnmatch(pattern.c_str(), names[k].c_str(), 0) == 0)
+      found.push_back(k);
+  }
+  if (found.empty()) throw InputError("{}: no systematic matches '{}'", place, pattern);
+  return found;
+}
 
 Groups group_systematics(const std::vector<NamedList>& lists,
                          const std::vector<std::string>& names) {
@@ -19,10 +28,7 @@ Groups group_systematics(const std::vector<NamedList>& lists,
     groups.names.push_back(list.name);
     std::vector<Index>& members = groups.members.emplace_back();
     for (const std::string& pattern : list.members) {
-      bool used = false;
-      for (Index k = 0; k < std::ssize(names); ++k) {
-        if (names[k] != pattern && fnmatch(pattern.c_str(), names[k].c_str(), 0) != 0) continue;
-        used = true;
+      for (const Index k : matching(pattern, names, list.place)) {
         if (owner[k] == &list) continue;
         if (owner[k] != nullptr)
           throw InputError("{}: '{}' is in the group '{}' too", list.place, names[k],
@@ -30,7 +36,6 @@ Groups group_systematics(const std::vector<NamedList>& lists,
         owner[k] = &list;
         members.push_back(k);
       }
-      if (!used) throw InputError("{}: no systematic matches '{}'", list.place, pattern);
     }
   }
   std::vector<Index> rest;
@@ -68,6 +73,25 @@ SystematicsBudget::SystematicsBudget(const Sample& sample, const Model& model,
     const Prior& prior = parameters[model.systematics[k]].prior;
     inverse_spreads_[k] = prior.family() == Prior::Family::normal ? 1 / prior.scale() : 0;
   }
+  for (JointPrior& joint : parameters.joint_priors()) {
+    if (std::find_first_of(joint.members.begin(), joint.members.end(), model.systematics.begin(),
+                           model.systematics.end()) != joint.members.end()) {
+      couplings_.push_back(std::move(joint.log_density));
+    }
+  }
+}
+
+// The couplings are Gaussian, so their gradient changes by their precision times a step.
+Vector SystematicsBudget::times_precision(const Vector& step, const Vector& values) const {
+  Vector moved = values;
+  moved(model_.systematics) += step;
+  Vector before = Vector::Zero(values.size());
+  Vector after = before;
+  for (const Term& coupling : std::vector(couplings_)) {
+    coupling(values, before);
+    coupling(moved, after);
+  }
+  return step.cwiseProduct(inverse_spreads_.cwiseAbs2()) + (before - after)(model_.systematics);
 }
 
 DataTable SystematicsBudget::effects(const std::vector<Vector>& draws) const {
@@ -90,17 +114,17 @@ DataTable SystematicsBudget::shares(const std::vector<Vector>& draws) const {
   DataTable table;
   table.add("GROUP", groups_.names);
   table.add("systematics", groups_.members, [](const auto& members) { return members.size(); });
-  const Matrix scaled = inverse_spreads_.asDiagonal() * centred(draws, model_.systematics);
+  const Matrix systematics = centred(draws, model_.systematics);
   const Matrix targets = centred(draws, cosmology_);
   const Index length = targets.cols() / kBlocks;
-  const Eigen::LLT<Matrix> correlation(sample_.systematics_correlation);
   for (Index k = 0; k < targets.rows(); ++k) {
-    Matrix blocks(scaled.rows(), kBlocks);
+    Matrix blocks(systematics.rows(), kBlocks);
+    Matrix weighted(systematics.rows(), kBlocks);
     for (Index b = 0; b < kBlocks; ++b) {
-      blocks.col(b) = scaled.middleCols(b * length, length) *
+      blocks.col(b) = systematics.middleCols(b * length, length) *
                       targets.row(k).segment(b * length, length).transpose() / length;
+      weighted.col(b) = times_precision(blocks.col(b), draws[0]);
     }
-    const Matrix weighted = correlation.rows() > 0 ? correlation.solve(blocks) : blocks;
     const double variance = square(deviation(targets.row(k).transpose()));
     std::vector<double> shares;
     std::vector<double> errors;

@@ -18,12 +18,15 @@ class SystematicsBudget {
   [[nodiscard]] DataTable shares(const std::vector<Vector>& draws) const;
 
  private:
+  [[nodiscard]] Vector times_precision(const Vector& step, const Vector& values) const;
+
   const Sample& sample_;
   const Model& model_;
   std::vector<std::string> names_;  // of the free cosmological parameters
   std::vector<Index> cosmology_;
-  Groups groups_;           // of systematics
-  Vector inverse_spreads_;  // of their priors; zero where fixed or flat
+  Groups groups_;                // of systematics
+  Vector inverse_spreads_;       // of their priors; zero where fixed or flat
+  std::vector<Term> couplings_;  // the joint priors that hold any of them
 };
 
 }  // namespace candlefit::supernovae

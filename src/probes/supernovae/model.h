@@ -16,6 +16,7 @@ struct Cohort {
   int survey, lower_node, upper_node;
   bool uncertain_redshift, calibrator;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr,readability-implicit-bool-conversion): generated code
   auto operator<=>(const Cohort&) const = default;
 };
 

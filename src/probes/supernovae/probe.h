@@ -9,7 +9,7 @@
 
 namespace candlefit::supernovae {
 
-std::unique_ptr<Probe> make_probe(Settings settings, Sample sample, const CosmologySettings& cosmology,
-                                  Parameters& parameters);
+std::unique_ptr<Probe> make_probe(Settings settings, Sample sample,
+                                  const CosmologySettings& cosmology, Parameters& parameters);
 
 }  // namespace candlefit::supernovae

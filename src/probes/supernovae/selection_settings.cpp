@@ -107,7 +107,7 @@ SelectionSettings SelectionSettings::read(const Setting& section) {
   if (const auto key = section.find("stretch_range")) settings.stretch_range = read_range(*key);
 
   if (settings.curve == Curve::none && settings.survey_curves.empty()) {
-    for (const char* name : {"depths", "slopes"}) {
+    for (const char* name : {"depths", "slopes", "efficiency"}) {
       if (const auto key = section.find(name); key && !key->items().empty())
         key->fail(fmt::format("{} cannot apply with curve = \"none\"", name));
     }

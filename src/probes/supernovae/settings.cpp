@@ -100,7 +100,7 @@ void read_shapes(const Setting& section, Settings& settings) {
     const std::array<bool, 3> chosen = read_subset(*key, kScattered);
     if (!chosen[0]) key->fail("scatter_in must list \"mB\"");
     if (colour && settings.scatter_in_colour && !chosen[2])
-      key->fail("colour = \"smeared\" needs \"c\" here");
+      key->fail(R"(colour = "smeared" needs "c" here)");
     settings.scatter_in_stretch = chosen[1];
     settings.scatter_in_colour = chosen[2];
   }

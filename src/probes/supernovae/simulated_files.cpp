@@ -1,11 +1,26 @@
 #include "probes/supernovae/simulated_files.h"
 
+#include <unordered_set>
+
 #include "probes/supernovae/parent/survey_generator.h"
 #include "probes/supernovae/parent/survey_inputs.h"
 #include "probes/supernovae/systematics_table.h"
 
 namespace candlefit::supernovae {
 namespace {
+
+// Simulations reuse names, and a table of systematics must tell their supernovae apart.
+void tell_namesakes_apart(std::vector<Supernova>& objects) {
+  std::unordered_set<std::string> taken;
+  std::vector<Supernova*> namesakes;
+  for (Supernova& each : objects) {
+    if (!taken.insert(each.name).second) namesakes.push_back(&each);
+  }
+  for (int number = 1; Supernova * each : namesakes) {
+    const std::string name = each->name;
+    while (!taken.insert(each->name).second) each->name = fmt::format("{}_{}", name, ++number);
+  }
+}
 
 void add_light_curves(const Sample& original, const std::vector<SimulatedSupernova>& simulated,
                       Settings& settings, SimulatedFiles& result) {
@@ -17,6 +32,7 @@ void add_light_curves(const Sample& original, const std::vector<SimulatedSuperno
         lookalikes.moved(std::ssize(sample.objects), each.redshift, each.high_mass));
     sample.objects.back().fit = each.reported;
   }
+  tell_namesakes_apart(sample.objects);
   DataTable table = light_curve_table(sample);
   if (settings.classifier) {
     settings.classifier = kClassifierColumn;

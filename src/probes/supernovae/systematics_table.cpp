@@ -110,6 +110,7 @@ DataTable systematics_table(const Sample& sample) {
   using Entry = std::pair<const Supernova*, const Shift*>;
   std::vector<Entry> entries;
   std::vector<Shift> idle;  // a systematic that moves nothing still needs a row, to have a name
+  idle.reserve(sample.systematics.size());
   for (int k = 0; k < std::ssize(sample.systematics); ++k) idle.push_back({k, Vector3::Zero()});
   for (const Supernova& supernova : sample.objects) {
     for (const Shift& shift : supernova.shifts) {

@@ -113,10 +113,9 @@ class EventAudit {
   void run(const std::vector<Vector>& draws, const Vector& mean, Audit& audit) const {
     const Survey& survey = sample_.surveys[survey_];
     Playback playback(recording_.model, recording_.coefficients);
-    std::vector<double> shapes;
+    double shape = 0;
     for (const Vector& values : draws)
-      shapes.push_back(tail_shape(found_weights(playback.set(values))));
-    const double shape = Eigen::Map<Vector>(shapes.data(), std::ssize(shapes)).mean();
+      shape += tail_shape(found_weights(playback.set(values))) / static_cast<double>(draws.size());
 
     const double* coefficients = playback.set(mean);
     const Vector found = found_weights(coefficients);

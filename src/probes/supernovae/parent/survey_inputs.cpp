@@ -133,7 +133,14 @@ void add_efficiencies(const Settings& settings, Sample& sample) {
   sample.provenance.inputs.push_back(fingerprint(file));
   const auto matches = match_surveys(curves, settings, sample, file.string());
   for (int k = 0; k < std::ssize(matches); ++k) {
-    if (matches[k] != nullptr) adopt_curve(k, *matches[k], sample);
+    if (matches[k] == nullptr) continue;
+    const std::string& name = sample.surveys[k].name;
+    if (settings.selection.curve_of(name) != Curve::none) {
+      adopt_curve(k, *matches[k], sample);
+    } else if (matches[k]->survey == name) {
+      throw InputError("{} has a curve for '{}', whose curve is \"none\"; remove one of the two",
+                       file.string(), name);
+    }
   }
 }
 
@@ -180,6 +187,13 @@ void add_events(const Settings& settings, Sample& sample) {
           "{}: the events of '{}' need either the column LOG_DENSITY or the section "
           "[supernovae.selection.generated], and have {}",
           place, survey.name, events->has_density ? "both" : "neither");
+    }
+    const auto is_inside = [&](const Event& event) {
+      return event.found && survey.parent->density(event.redshift) > 0;
+    };
+    if (std::none_of(events->events.begin(), events->events.end(), is_inside)) {
+      throw InputError("{}: no event of '{}' is found at the redshifts of its parent", place,
+                       survey.name);
     }
     if (selection.generated) {
       events = std::make_shared<SurveyEvents>(*events);
