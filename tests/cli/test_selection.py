@@ -204,6 +204,16 @@ def test_events_beyond_the_parent_are_refused(survey, tmp_path):
     assert "redshifts of its parent" in candlefit("fit", analysis, "-o", tmp_path, status=2).stderr
 
 
+def test_events_without_a_survey_serve_those_with_a_parent(survey, tmp_path):
+    for name in ["events", "parent"]:
+        deep = pandas.read_csv(survey / f"{name}.csv").query("SURVEY == 'deep'")
+        deep = deep.drop(columns="SURVEY") if name == "events" else deep
+        deep.to_csv(survey / f"deep_{name}.csv", index=False)
+    changes = ['"events.csv', '"deep_events.csv', '"parent.csv', '"deep_parent.csv']
+    summary = fit(variant(survey, "deep", *changes), tmp_path)
+    assert list(summary["correction"]["surveys"]) == ["deep"]
+
+
 def test_calibrate_does_not_simulate_from_events(survey, tmp_path):
     done = candlefit("calibrate", survey / "analysis.toml", "-o", tmp_path, status=2)
     assert "--fit-with" in done.stderr

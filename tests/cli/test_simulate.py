@@ -21,9 +21,9 @@ def test_a_fit_recovers_a_chosen_truth_only_with_selection(tmp_path):
     truth = read_json(survey / "truth.json")
     assert (truth["Om"], truth["beta"]) == (0.4, 2.6)
 
-    # The largest of 22 unit normals exceeds 3.7 once in 200 times.
+    # The largest of 23 unit normals exceeds 3.7 once in 200 times.
     right = pulls(fit(survey / "analysis.toml", tmp_path / "right"), truth)
-    assert len(right) == 22
+    assert len(right) == 23
     assert max(map(abs, right.values())) < 3.7
 
     (survey / "blind.toml").write_text(

@@ -10,6 +10,7 @@ from astropy.cosmology import FlatLambdaCDM
 from program import candlefit, fit, read_json, write_analysis
 
 PLAIN = 'colour = "normal"\noutliers = false\n'
+MANY = ("--draws", 4000)
 
 
 @pytest.fixture(scope="module")
@@ -79,10 +80,10 @@ def test_the_budget_finds_what_each_group_adds(survey, tmp_path, correlation):
         (tmp_path / "cov.csv").write_text(f"tilt_b,tilt_a\n1,{correlation}\n{correlation},1\n")
         lines += 'systematics_covariance = "cov.csv"\n'
     lines += '[supernovae.budget]\na = "tilt_a"\nb = ["*_b"]\n'
-    fit(write_analysis(tmp_path, survey / "supernovae.csv", lines), tmp_path / "run")
+    fit(write_analysis(tmp_path, survey / "supernovae.csv", lines), tmp_path / "run", *MANY)
     budget = pandas.read_csv(tmp_path / "run/supernovae_budget.csv", index_col="GROUP")
     together = correlation * 0.03 * 0.02
-    # The distances are not quite linear in Om, and 4,000 draws leave 3%.
+    # The distances are not quite linear in Om, and 16,000 draws leave 4%.
     assert budget.loc["a", "Om_sd"] == pytest.approx(np.sqrt(0.03**2 + together), rel=0.12)
     assert budget.loc["b", "Om_sd"] == pytest.approx(np.sqrt(0.02**2 + together), rel=0.12)
     idle = budget.loc["other systematics"]  # squaring one estimate would give about 0.04
@@ -95,7 +96,7 @@ def test_a_fixed_systematic_leaves_its_partner_its_own_variance(survey, tmp_path
     lines = tilts(survey, tmp_path, plain["parameters"]["Om"]["mean"])
     lines += 'systematics_covariance = "cov.csv"\n[supernovae.budget]\na = "tilt_a"\n'
     priors = '[priors]\n"systematic[tilt_b]" = 0'
-    fit(write_analysis(tmp_path, survey / "supernovae.csv", lines, priors), tmp_path / "run")
+    fit(write_analysis(tmp_path, survey / "supernovae.csv", lines, priors), tmp_path / "run", *MANY)
     budget = pandas.read_csv(tmp_path / "run/supernovae_budget.csv", index_col="GROUP")
     assert budget.loc["a", "Om_sd"] == pytest.approx(0.03, rel=0.12)
 

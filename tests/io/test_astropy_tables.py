@@ -20,7 +20,7 @@ FORMATS = {
 }
 POINT = {"Om": 0.3, "alpha": 0.14, "beta": 3.1, "MB": -19.3, "delta_0": 0.06, "delta_ratio": 1}
 POINT |= {"sigma_MB": 0.1, "sigma_x1": 1, "sigma_c": 0.07, "outlier_fraction": 0.01}
-POINT |= {"mean_x1[5]": 0, "mean_c[5]": 0, "cut[5]": 25, "width[5]": 0.5}
+POINT |= {"mean_x1[5]": 0, "mean_c[5]": 0, "cut[5]": 25, "width[5]": 0.5, "scatter_share_c": 0}
 
 
 @pytest.fixture

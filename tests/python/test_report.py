@@ -77,7 +77,7 @@ def test_a_browser_shows_the_page_alone_with_names_as_text(reported, tmp_path):
     command = ["chromium", *options, (tmp_path / "frame.html").as_uri()]
     done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60)
     shown = html.unescape(done.stdout)
-    assert "6 images; fits the width" in shown
+    assert "7 images; fits the width" in shown
     assert f"cut[{ODD_NAME}]" in shown
     assert "<i>near</i>" in shown
 

@@ -2,7 +2,7 @@ from statistics import fmean, stdev
 
 import pytest
 
-from program import DATA, ROOT, fit, needs_shared, write_analysis
+from program import DATA, ROOT, candlefit, fit, needs_shared, write_analysis
 
 pytestmark = needs_shared
 
@@ -81,3 +81,33 @@ def test_the_defaults_are_right_on_the_surveys_own_mocks(tmp_path, pattern, tole
     for name, values in [("Om", matter), ("w", state)]:
         print(f"{pattern}: {name} {fmean(values):.4f} +- {stdev(values) / len(values) ** 0.5:.4f}")
     assert fmean(matter) == pytest.approx(0.3, abs=tolerance)
+
+
+MOCKS = DATA / "pantheonplus_mocks"
+DUMPS = [str(dump) for dump in sorted(MOCKS.glob("LOWZ_*"))]
+LOW_Z = '[supernovae.groups]\nlowz = ["5", "61", "62", "63", "64", "65", "66"]\n'
+
+
+@pytest.mark.long
+def test_the_dumps_curve_carries_through_to_their_mocks(tmp_path):
+    candlefit("efficiency", *DUMPS, "-o", tmp_path, "--noise", 0.05, "--survey", "lowz")
+    for lines in ["", '[supernovae.selection]\nefficiency = "efficiency.json"']:
+        matter = [
+            fit(write_analysis(tmp_path, mock, LOW_Z, lines), tmp_path / "run")["parameters"]["Om"]
+            for mock in sorted(MOCKS.glob("SIM_*"))
+        ]
+        print("simulated curve" if lines else "self-fitted", [each["mean"] for each in matter])
+        error = matter[0]["sd"] / len(matter) ** 0.5
+        assert fmean(each["mean"] for each in matter) == pytest.approx(0.3, abs=2 * error)
+
+
+@pytest.mark.long
+def test_dumps_without_dust_cannot_serve_as_events(tmp_path):
+    lines = (
+        f"[supernovae.selection]\nevents = {DUMPS}\n"
+        "parent = { rate = 1.5, redshifts = { lowz = [0.007, 0.1] } }\n"
+        "[supernovae.selection.generated]\nOm = 0.3\nMB = -19.365\nalpha = 0.145\nbeta = 2\n"
+        "sigma_MB = 0.033\nx1 = [-0.94, 1.3]\nc = [-0.084, 0.042]\n"  # measured on the dumps
+    )
+    analysis = write_analysis(tmp_path, MOCKS / "SIM_0001.FITRES.gz", LOW_Z, lines)
+    assert "too narrow" in fit(analysis, tmp_path / "run", status=3)["failures"][0]

@@ -121,11 +121,6 @@ class SupernovaProbe final : public Probe {
   }
 
   [[nodiscard]] Matrix observe_anew(const Vector& values, Random& random) const override {
-    if (!settings_.selection.events.empty()) {
-      throw InputError(
-          "events do not say which new supernovae would be found; simulate from an analysis "
-          "without them, and give this one to --fit-with");
-    }
     if (!needs_the_generator(settings_)) return replicate(values, random);
     const auto found = SurveyGenerator(sample_, model_, values).find_all(random);
     Matrix fits(found.size(), 3);

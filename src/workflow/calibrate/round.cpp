@@ -93,6 +93,11 @@ Experiment::Experiment(const Posterior& simulated, const Posterior& fitted,
     throw InputError(
         "the analysis to fit with must have the same kinds of data as the one to simulate");
   for (std::size_t k = 0; k < simulated.probes.size(); ++k) {
+    if (simulated.probes[k]->correction() != nullptr) {
+      throw InputError(
+          "events do not say which new objects would be found; simulate from an analysis without "
+          "them, and give this one to --fit-with");
+    }
     template_size_ += std::ssize(
         counterparts_.emplace_back(match_objects(*simulated.probes[k], *fitted.probes[k])));
   }

@@ -176,8 +176,8 @@ void add_events(const Settings& settings, Sample& sample) {
   }
   const auto matches = match_surveys(tables, settings, sample, place);
   for (int k = 0; k < std::ssize(matches); ++k) {
-    if (matches[k] == nullptr) continue;
     Survey& survey = sample.surveys[k];
+    if (matches[k] == nullptr || (!survey.parent && (*matches[k])->name == kAnySurvey)) continue;
     std::shared_ptr<SurveyEvents> events = *matches[k];
     const Curve curve = selection.curve_of(survey.name);
     if (!survey.parent || curve == Curve::none)
