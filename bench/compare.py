@@ -94,7 +94,7 @@ def compare_sampling(title: str, analysis: Path, peers: dict[str, list[Efficienc
     middle = {
         name: sorted(each, key=lambda e: e.rate)[len(each) // 2] for name, each in runs.items()
     }
-    peer = max(e.rate for name, e in middle.items() if name != "candlefit")
+    peer = max(e.rate for name, e in middle.items() if name != "candlefit" and "aided" not in name)
     for name, e in middle.items():
         figures = f"{e.cpu_seconds:.3g} | {e.least_ess:,.0f} | {e.rate:,.0f} | {e.rate / peer:.3g}"
         print(f"| {title} | {name} | {figures} |", flush=True)

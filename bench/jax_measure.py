@@ -5,17 +5,15 @@ its gradient against `candlefit loglike` at a random point, and afterwards every
 against candlefit's fit. Those figures go to standard error.
 
 The peer keeps 4 chains of 1,000 draws, as candlefit does, so the least of many noisy ESS estimates
-is biased alike on both sides. Every shortcut favours the peer. Imports, reading, compiling,
-diagnostics and writing are not timed, and nor is this:
+is biased alike on both sides. Imports, reading, compiling, diagnostics and writing are not timed,
+and nor is finding the mode, near which the chains start. The peer then learns its metric in 1,000
+timed iterations, as it would for a user.
 
-benchmark  Finding the mode, near which the chains start, and its Hessian, which whitens the
-           coordinates. The 1,000 iterations of warm-up are timed.
-union3     All of warm-up. The chains start from draws of candlefit's fit, in coordinates whitened
-           by the dense metric that best matches that fit's draws and their gradients
-           (arXiv:2603.18845). 150 iterations tune the step, and then only sampling is timed.
+With --aided it is also given, for nothing, the whitening that candlefit has to find:
 
-With --unaided the peer gets the mode alone, and learns its metric in 1,000 timed iterations, as it
-would for a user.
+benchmark  The Hessian at the mode. Warm-up is still timed.
+union3     The dense metric that best matches the draws and gradients of candlefit's fit
+           (arXiv:2603.18845), and starts from those draws. Only sampling is timed.
 """
 
 # mypy: disable-error-code="import-not-found,import-untyped"
@@ -39,7 +37,7 @@ from scipy.optimize import approx_fprime, minimize
 
 import benchmark_sample
 from jax_benchmark_sample import BenchmarkSample
-from jax_peers import METRICS
+from jax_peers import RUNS
 from jax_samplers import NumPyro, Nutpie, compiled
 from jax_terms import Array, Posterior, flattened, grouped, log_density
 from jax_union3 import Union3
@@ -119,7 +117,7 @@ def measure(
     potential = compiled(jax.value_and_grad(lambda x: -density(x)), np.zeros(size))
     constrain = jax.jit(jax.vmap(lambda x: flattened(posterior.labels, posterior.constrain(x)[0])))
 
-    if arguments.unaided:
+    if not arguments.aided:
         centre = minimize(potential, np.zeros(size), jac=True, method="L-BFGS-B").x
         scale, starts = np.eye(size), 0.01 * rng.normal(size=(CHAINS, size))
         warmup, warmup_counts = 1000, True
@@ -134,7 +132,7 @@ def measure(
         scale = matrix_power((hessian + hessian.T) / 2, -0.5)
         starts = 0.1 * rng.normal(size=(CHAINS, size))
         warmup, warmup_counts = 1000, True
-    reach = 0.02 if arguments.unaided else 2
+    reach = 2 if arguments.aided else 0.02
     point = constrain(centre + reach * rng.normal(size=(1, size)) @ scale.T)[0]
     check_likelihood(posterior, point, analysis, work)
 
@@ -159,21 +157,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("problem", choices=METRICS)
+    parser.add_argument("problem", choices=RUNS)
     parser.add_argument("sampler", choices=SAMPLERS)
-    parser.add_argument("--metric", help=f"the first by default: {METRICS}")
-    parser.add_argument("--unaided", action="store_true", help="no whitening from outside")
+    parser.add_argument("metric", help="unit, diag or dense; for nutpie, diag or low_rank")
+    parser.add_argument("--aided", action="store_true", help="whiten from outside")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--fit", type=Path, help="candlefit's run folder, to save fitting again")
     parser.add_argument("--data", default=os.getenv("CANDLEFIT_DATA"), help="the data folder")
     arguments = parser.parse_args()
-    metrics = METRICS[arguments.problem][arguments.sampler]
-    arguments.metric = arguments.metric or metrics[0]
-    if arguments.metric not in metrics:
-        parser.error(f"--metric must be {' or '.join(metrics)}")
-    if arguments.unaided and arguments.metric == "unit":
-        arguments.metric = "diag"
-    code = f"{arguments.sampler}, {arguments.metric}"
+    code = f"{arguments.sampler}, {arguments.metric}{', aided' * arguments.aided}"
     with TemporaryDirectory() as folder:
         work = Path(folder)
         if arguments.problem == "union3":
@@ -182,13 +174,11 @@ def main() -> None:
             os.environ["CANDLEFIT_DATA"] = arguments.data
             union3 = Union3(Path(arguments.data) / "union3")
             e = measure(union3, ROOT / "examples/union3_full.toml", arguments, work)
-            title, code = "Union3", f"{arguments.sampler}, sampling only"
+            title = "Union3"
         else:
             benchmark_sample.write(benchmark_sample.simulate(1000, 1), work)
             e = measure(BenchmarkSample(work), work / "analysis.toml", arguments, work)
             title = "1,000 supernovae"
-    if arguments.unaided:
-        code = f"{arguments.sampler}, unaided"
     print(f"| {title} | {code} | {e.cpu_seconds:.3g} | {e.least_ess:,.0f} | {e.rate:,.1f} |")
 
 

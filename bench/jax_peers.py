@@ -7,23 +7,21 @@ from measure import Efficiency, run
 
 BENCH = Path(__file__).resolve().parent
 PYTHON = BENCH.parent / "build/peers/bin/python"
-# For each problem and sampler. Union3 comes whitened, and nutpie always learns some metric.
-METRICS: dict[str, dict[str, tuple[str, ...]]] = {
-    "benchmark": {"NumPyro": ("diag", "dense"), "nutpie": ("diag", "low_rank")},
-    "union3": {"NumPyro": ("unit",), "nutpie": ("diag",)},
+# For each problem, the arguments of jax_measure.py.
+RUNS = {
+    "benchmark": ["NumPyro dense", "nutpie diag", "nutpie low_rank", "NumPyro diag --aided"],
+    "union3": ["NumPyro diag", "nutpie diag", "NumPyro unit --aided"],
 }
 
 
 def jax_efficiencies(
     problem: str, seeds: tuple[int, ...], *options: str
 ) -> dict[str, list[Efficiency]]:
-    """For each sampler and metric, one run with each seed."""
+    """For each of the problem's runs, one result with each seed."""
     runs: dict[str, list[Efficiency]] = {}
-    for sampler, metrics in METRICS[problem].items():
-        for metric, seed in product(metrics, seeds):
-            choice = [problem, sampler, f"--metric={metric}", f"--seed={seed}"]
-            row = run([PYTHON, BENCH / "jax_measure.py", *choice, *options])
-            code, seconds, ess = (cell.strip() for cell in row.split("|")[2:5])
-            efficiency = Efficiency(float(seconds), float(ess.replace(",", "")))
-            runs.setdefault(code, []).append(efficiency)
+    for choice, seed in product(RUNS[problem], seeds):
+        arguments = [problem, *choice.split(), f"--seed={seed}", *options]
+        row = run([PYTHON, BENCH / "jax_measure.py", *arguments])
+        code, seconds, ess = (cell.strip() for cell in row.split("|")[2:5])
+        runs.setdefault(code, []).append(Efficiency(float(seconds), float(ess.replace(",", ""))))
     return runs

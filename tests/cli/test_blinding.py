@@ -4,7 +4,7 @@ import numpy
 import pytest
 
 import candlefit as library
-from program import candlefit, fit, read_json, slowed_fit, write_analysis
+from program import ROOT, candlefit, fit, needs_shared, read_json, slowed_fit, write_analysis
 
 PHRASE = "seven herons wade at dusk"
 
@@ -122,3 +122,13 @@ def test_the_ladders_rungs_are_hidden_from_python(tmp_path, capsys):
     assert traces_of(plain, [*hidden_names(blinded), "mu[far]"], blinded.folder) == []
     other = library.fit(analysis, blind=True)
     assert other.parameters["H0"]["mean"] != blinded.parameters["H0"]["mean"]
+
+
+@needs_shared
+def test_published_distances_leave_no_trace(tmp_path):
+    fit(ROOT / "examples/dark_energy.toml", tmp_path / "plain")
+    fit(ROOT / "examples/dark_energy.toml", tmp_path / "blinded", "--blind")
+    plain, blinded = library.Run(tmp_path / "plain"), library.Run(tmp_path / "blinded")
+    assert {"Om", "w", "wa", "H0", "h_rd", "mu_offset"} <= set(hidden_names(blinded))
+    assert traces_of(plain, hidden_names(blinded), blinded.folder) == []
+    assert list(blinded.table("bao_residuals")) == ["quantity", "z", "residual"]

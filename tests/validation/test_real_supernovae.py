@@ -49,6 +49,15 @@ def test_other_releases_converge_as_they_are(tmp_path, table, rows, repaired):
     assert (found["used"], len(found["repaired"])) == (rows, repaired)
 
 
+@pytest.mark.long
+def test_dovekie_agrees_with_its_own_analysis_under_its_assumptions(tmp_path):
+    lines = 'mass_step = "constant"\nclassifier = "PROB_SNNV19"'
+    cuts = "[supernovae.selection]\ncolour_range = [-0.3, 0.3]\nstretch_range = [-3, 3]"
+    analysis = write_analysis(tmp_path, DATA / "des_dovekie/DES-Dovekie_Metadata.csv", lines, cuts)
+    found = fit(analysis, tmp_path / "run")["parameters"]["Om"]
+    assert found["mean"] == pytest.approx(0.330, abs=found["sd"])
+
+
 def test_mocks_with_one_host_mass_have_no_mass_step(tmp_path):
     summary = fit(DATA / "pantheon2018_mocks/sim_combG100.FITRES.gz", tmp_path)
     assert summary["rows"]["used"] == 1055

@@ -73,25 +73,45 @@ Formula log_uncut_share(const Reported& reported, const CurveFormulas& curve) {
          log_tilted((t * k - (dust ? 1 : 0)) * width, tilt * t, -(tilt * k * width));
 }
 
-// Returns the share that passes, and gives y and c the mean and covariance that they have then.
-// They are weakly tied to x1, so they stay Gaussian to third order in the correlation.
-Formula log_stretch_share(Reported& reported, const Interval& range) {
+// Among those found, the share that passes the stretch cut. x1 is weakly tied to y, so among them
+// it is Gaussian to third order in the correlation, and exactly so far beyond the curve.
+// The cut then acts as a Gaussian factor in x1 would, which this applies to y and c. Taking the cut
+// before the curve instead would underrate w without limit where the curve drags x1 into the range.
+Formula log_stretch_share(Reported& reported, const CurveFormulas& curve, const Interval& range) {
+  constexpr double kStep = 0.05;  // mag
+  const auto fainter_by = [&](double step) {
+    Reported moved = reported;
+    if (step != 0) moved.mean[0] += step;
+    return log_uncut_share(moved, curve);
+  };
   auto& [mean, covariance, tail, colour] = reported;
-  const Formula scale = 1 / sqrt(covariance[3]);
-  const Formula low = (range.lower - mean[1]) * scale;
-  const Formula high = (range.upper - mean[1]) * scale;
+  const Formula rise = fainter_by(kStep) - fainter_by(0);
+  const Formula fall = fainter_by(0) - fainter_by(-kStep);
+  const Formula with_y = covariance[1];
+  const Formula with_c = covariance[4];
+  const Formula drag = with_y * (rise + fall) * (0.5 / kStep);
+  const Formula scale =
+      1 / sqrt(covariance[3] + with_y * with_y * (rise - fall) * (1 / (kStep * kStep)));
+
+  const Formula low = (range.lower - mean[1] - drag) * scale;
+  const Formula high = (range.upper - mean[1] - drag) * scale;
   const Formula share = exp(log_cdf(high)) - exp(log_cdf(low)) + kLeastShare;
   const Formula at_low = exp(log_phi(low)) / share;
   const Formula at_high = exp(log_phi(high)) / share;
-  const Formula shift = at_low - at_high;
-  const Formula widening = low * at_low - high * at_high - shift * shift;
-  const Formula with_y = covariance[1] * scale;
-  const Formula with_c = covariance[4] * scale;
-  mean[0] += with_y * shift;
-  mean[2] += with_c * shift;
-  covariance[0] += with_y * (with_y * widening);
-  covariance[2] += with_c * (with_y * widening);
-  covariance[5] += with_c * (with_c * widening);
+  const Formula trust = share / (share + 1000 * kLeastShare);  // the floor spoils the moments
+  const Formula shift = trust * (at_low - at_high);
+  const Formula widening =
+      trust * (low * at_low - high * at_high - (at_low - at_high) * (at_low - at_high));
+
+  // The factor's precision, and its logarithm's slope at the population's mean.
+  const Formula precision = -widening / (1 + widening) * (scale * scale);
+  const Formula slope = shift * scale / (1 + widening) + precision * drag;
+  const Formula gain = 1 / (1 + precision * covariance[3]);
+  mean[0] += with_y * (gain * slope);
+  mean[2] += with_c * (gain * slope);
+  covariance[0] += -(with_y * (with_y * (gain * precision)));
+  covariance[2] += -(with_c * (with_y * (gain * precision)));
+  covariance[5] += -(with_c * (with_c * (gain * precision)));
   return log(share);
 }
 
@@ -138,17 +158,43 @@ Formula share_bluer_than(double limit, const Reported& reported, const CurveForm
   return gaussian - carried(t, k, h, reddening) - carried(h, reddening, t, k);
 }
 
+// The tail, held at this depth and widened by this variance.
+Reported at_depth(const Reported& reported, const Formula& depth, const Formula& variance) {
+  Reported part{reported.mean, reported.covariance, {}, Colour::normal};
+  for (int k = 0; k < 3; ++k) part.mean[k] += depth * reported.tail[k];
+  for (int k = 0; k < 6; ++k)
+    part.covariance[k] += variance * (reported.tail[kUpper[k][0]] * reported.tail[kUpper[k][1]]);
+  return part;
+}
+
+// Far beyond the curve only the start of the tail is found. The parts shrink to that by this
+// factor, or else their wings at negative depths would take over.
+Formula shrinkage(const Reported& reported, const CurveFormulas& curve) {
+  if (curve.curve == Curve::none) return 1;
+  constexpr double kDepth = 0.1;
+  const Formula loss = log_uncut_share(at_depth(reported, 0, 0), curve) -
+                       log_uncut_share(at_depth(reported, kDepth, 0), curve);
+  return 1 / (1 + std::numbers::ln2 + log_mixture(0, loss * (1 / kDepth) - 2, 0.5));
+}
+
 Formula log_share_by_parts(const Reported& reported, std::span<const TailPart> parts,
                            const CurveFormulas& curve, const SelectionSettings& cuts) {
+  // The tail's density is the shrunken one's times e^(b u + a u^2 / 2), with u = depth / scale.
+  const Formula scale = shrinkage(reported, curve);
+  const bool dust = reported.colour == Colour::dust;
+  const Formula a = dust ? 0 : 1 - scale * scale;
+  const Formula b = dust ? 1 - scale : 0;
   std::vector<std::pair<Formula, Formula>> found;
   std::vector<std::pair<Formula, Formula>> kept;
   for (const auto& [weight, mean, sd] : parts) {
-    Reported part{reported.mean, reported.covariance, {}, Colour::normal};
-    for (int k = 0; k < 3; ++k) part.mean[k] += mean * reported.tail[k];
-    for (int k = 0; k < 6; ++k)
-      part.covariance[k] += sd * sd * (reported.tail[kUpper[k][0]] * reported.tail[kUpper[k][1]]);
-    found.emplace_back(weight, log_uncut_share(part, curve));
-    kept.emplace_back(weight, log_found_share(part, curve, cuts));
+    const double variance = sd * sd;
+    const Formula gain = 1 / (1 - a * variance);
+    const Formula log_factor =
+        0.5 * log(gain) + gain * (a * (0.5 * mean * mean) + b * (mean + b * (0.5 * variance)));
+    const Reported part =
+        at_depth(reported, scale * gain * (mean + b * variance), scale * scale * gain * variance);
+    found.emplace_back(weight, log_factor + log_uncut_share(part, curve));
+    kept.emplace_back(weight, log_factor + log_found_share(part, curve, cuts));
   }
   // The mixture supplies only a ratio, in which most of its error cancels.
   return log_uncut_share(reported, curve) + log_weighted_sum(kept) - log_weighted_sum(found);
@@ -183,8 +229,8 @@ Formula log_found_share(const Reported& reported, const CurveFormulas& curve,
     return log_share_by_parts(reported, kDustParts, curve, cuts);
 
   Reported kept = reported;
-  Formula result = cuts.stretch_range.bounded() ? log_stretch_share(kept, cuts.stretch_range) : 0;
-  result += log_uncut_share(kept, curve);
+  Formula result = log_uncut_share(reported, curve);
+  if (cuts.stretch_range.bounded()) result += log_stretch_share(kept, curve, cuts.stretch_range);
   if (!cuts.colour_range.bounded()) return result;
   return result + log(share_bluer_than(cuts.colour_range.upper, kept, curve) -
                       share_bluer_than(cuts.colour_range.lower, kept, curve) + kLeastShare);

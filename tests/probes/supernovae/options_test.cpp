@@ -131,6 +131,35 @@ TEST(SupernovaOptions, OtherCutsMatchQuadrature) {
   }
 }
 
+// Were w too small there, a sampler would find the place and stay.
+TEST(SupernovaOptions, AStretchCutHoldsWhereTheCurveDragsThePopulationIntoIt) {
+  for (const Colour colour : {Colour::normal, Colour::dust}) {
+    Settings settings = plain_settings(colour);
+    settings.outliers = false;
+    settings.selection.survey_curves.clear();
+    settings.selection.stretch_range = kUsualStretches;
+    Fixture fixture(6, settings);
+    for (const std::string survey : {"nearby", "wide", "deep"}) {
+      fixture.values[fixture.index("cut[" + survey + "]")] -= 6;
+      fixture.values[fixture.index("mean_x1[" + survey + "]")] = -6;
+    }
+    expect_matches_quadrature(fixture, 0.3);  // only a thousandth of some populations passes
+  }
+}
+
+TEST(SupernovaOptions, AColourCutOnATailHoldsFarBeyondTheCurve) {
+  for (const Colour colour : {Colour::skew_normal, Colour::dust}) {
+    Settings settings = plain_settings(colour);
+    settings.outliers = false;
+    settings.selection.colour_range = {-0.6, 0.3};
+    Fixture fixture(9, settings);
+    fixture.values[fixture.index("cut[nearby]")] -= 6;
+    fixture.values[fixture.index("cut[deep]")] -= 4;
+    for (Supernova& supernova : fixture.sample.objects) supernova.selection_colour *= 0.3;
+    expect_matches_quadrature(fixture, 0.02);
+  }
+}
+
 TEST(SupernovaOptions, UncertainRedshiftsMatchQuadrature) {
   for (const Colour colour : {Colour::normal, Colour::dust}) {
     Settings settings = plain_settings(colour);
