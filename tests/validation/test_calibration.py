@@ -28,7 +28,7 @@ def photometric(folder, size):
     """Returns the right analysis, and one that takes every object for a Type Ia."""
     table, random = made_up_table(folder, size), np.random.default_rng(1)
     deep = table["SURVEY"] == "deep"
-    table.loc[deep, "zHDERR"] = 0.04 * (1 + table["zHD"])
+    table["zHDERR"] = np.where(deep, 0.04 * (1 + table["zHD"]), 0)
     table["PROB"] = np.where(table["SURVEY"] == "nearby", -9, random.beta(2, 0.5, size))
     table.to_csv(folder / "supernovae.csv", index=False)
     (folder / "cov.csv").write_text("wide_red,deep_red\n4,4.8\n4.8,9\n")
@@ -43,8 +43,9 @@ def ladder(folder, size):
     hosts = ["near", "middle", "far"]
     rows = "".join(f"sn{3 * k + 1},{hosts[k % 3]}\n" for k in range(12))
     (folder / "calibrators.csv").write_text("CID,HOST\n" + rows)
+    priors = re.sub(r"\nH0 = .*", "", SUPERNOVA_PRIORS)
     right = (
-        f'[cepheids]\n{TABLE}calibrators = "calibrators.csv"\n{DEPTHS}{SUPERNOVA_PRIORS}'
+        f'[cepheids]\n{TABLE}calibrators = "calibrators.csv"\n{DEPTHS}{priors}'
         "pl_intercept = { normal = [-5.9, 0.2] }\npl_slope = { normal = [-3.3, 0.2] }\n"
         "pl_metallicity = { normal = [-0.2, 0.2] }\npl_scatter = { normal = [0, 0.2] }\n"
         'H0 = { uniform = [60, 80] }\n"mu[anchor]" = { normal = [29.4, 0.03] }\n'
