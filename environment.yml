@@ -13,6 +13,7 @@ dependencies:
   - eigen
   - fast_float
   - fmt
+  - hdf5
   - libboost-headers
   - libhwy
   - libnetcdf

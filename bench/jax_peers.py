@@ -10,7 +10,7 @@ PYTHON = BENCH.parent / "build/peers/bin/python"
 # For each problem, the arguments of jax_measure.py.
 RUNS = {
     "benchmark": ["NumPyro dense", "nutpie diag", "nutpie low_rank", "NumPyro diag --aided"],
-    "union3": ["NumPyro diag", "nutpie diag", "NumPyro unit --aided"],
+    "union3": ["NumPyro diag", "nutpie low_rank", "NumPyro unit --aided"],
 }
 
 

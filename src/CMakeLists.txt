@@ -9,7 +9,7 @@ target_link_libraries(
   candlefit_core
   PUBLIC Eigen3::Eigen fmt::fmt-header-only nlohmann_json::nlohmann_json TBB::tbb PkgConfig::libhwy
   PRIVATE FastFloat::fast_float OpenSSL::Crypto tomlplusplus::tomlplusplus ZLIB::ZLIB
-          PkgConfig::cfitsio PkgConfig::libzip PkgConfig::netcdf PkgConfig::nlopt)
+          PkgConfig::cfitsio PkgConfig::hdf5 PkgConfig::libzip PkgConfig::netcdf PkgConfig::nlopt)
 
 # Kernels are built for AVX-512, AVX2, SSE4, NEON and plain scalar code. Scalable vectors cannot
 # be members of a struct, and the other x86 targets add nothing for double precision.

@@ -1,6 +1,7 @@
 #include "io/netcdf_file.h"
 
 #include <fcntl.h>
+#include <hdf5.h>
 #include <netcdf.h>
 #include <unistd.h>
 
@@ -34,9 +35,12 @@ void prove_room(const std::filesystem::path& path, std::size_t bytes) {
 
 }  // namespace
 
-std::mutex& netcdf_mutex() {
+std::unique_lock<std::mutex> lock_netcdf() {
   static std::mutex mutex;
-  return mutex;
+  std::unique_lock lock(mutex);
+  // netCDF stops HDF5 from printing harmless errors, but only on the first thread that calls it.
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  return lock;
 }
 
 void NetcdfFile::Variable::write(std::span<const double> values,

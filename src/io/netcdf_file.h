@@ -9,7 +9,7 @@
 namespace candlefit {
 
 // The library is not thread-safe, so each open file holds this.
-std::mutex& netcdf_mutex();
+std::unique_lock<std::mutex> lock_netcdf();
 
 // Writes netCDF-4.
 class NetcdfFile {
@@ -56,7 +56,7 @@ class NetcdfFile {
   void close();
 
  private:
-  std::scoped_lock<std::mutex> lock_{netcdf_mutex()};
+  std::unique_lock<std::mutex> lock_ = lock_netcdf();
   int id_ = -1;
 };
 
@@ -78,7 +78,7 @@ class NetcdfReader {
  private:
   void check(int status) const;
 
-  std::scoped_lock<std::mutex> lock_{netcdf_mutex()};
+  std::unique_lock<std::mutex> lock_ = lock_netcdf();
   std::string name_;
   int id_ = -1;
 };

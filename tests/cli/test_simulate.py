@@ -64,3 +64,12 @@ def test_fitted_values_cover_the_simulated_ones(survey, run):
     for name in ["mB", "x1", "c"]:
         pull = (fitted[f"true_{name}"] - simulated[f"SIM_{name}"]) / fitted[f"true_{name}_sd"]
         assert np.std(pull) == pytest.approx(1, abs=4 / np.sqrt(2 * len(pull)))
+
+
+def test_a_large_sample_mixes_along_the_share_of_smearing(tmp_path):
+    """In the parameters' own coordinates, a tenth as many draws would be effective."""
+    blue = {f"mean_c[{survey}]": -0.04 for survey in ["nearby", "wide", "deep"]}
+    (tmp_path / "blue.json").write_text(json.dumps(blue))
+    candlefit("simulate", "-o", tmp_path, "--size", 20_000, "--truth", tmp_path / "blue.json")
+    summary = fit(tmp_path / "analysis.toml", tmp_path / "run", "--draws", 250, status=(0, 3))
+    assert summary["parameters"]["scatter_share_c"]["ess_bulk"] > 500

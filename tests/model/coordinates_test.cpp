@@ -4,24 +4,25 @@
 
 #include "cosmology/ridge_chart.h"
 #include "model/posterior.h"
-#include "probes/supernovae/population.h"
+#include "probes/supernovae/population_charts.h"
 #include "support/calculus.h"
 #include "support/sampling.h"
 
 namespace candlefit {
 namespace {
 
-// Every kind of axis and both charts, with no data.
-Posterior priors_alone(std::vector<PriorChoice> choices) {
+// Every kind of axis, the chart of dark energy and one of a population's two, with no data.
+Posterior priors_alone(bool correlated, std::vector<PriorChoice> choices = {}) {
   Posterior posterior{Parameters(std::move(choices)), {}};
   Parameters& parameters = posterior.parameters;
   straighten_dark_energy_ridge(Cosmology::declare({CosmologyModel::flat_wcdm}, parameters), 0.3,
                                parameters);
   supernovae::Settings settings;
-  settings.correlated = true;
-  settings.scatter_in_colour = false;
+  settings.correlated = correlated;
+  settings.scatter_in_colour = !correlated;
   settings.variations = {{"mean_x1", {}}, {"mean_c", {}}};
   const supernovae::Population population(settings, {}, parameters);
+  add_population_charts(population, 1'000'000, parameters);
   parameters.declare({{"open"}, Prior::normal(1, 2), 0});
   parameters.declare({{"capped"}, Prior::normal(-5, 5).cut_to({-kInfinity, 0}), -3});
   return posterior;
@@ -29,16 +30,20 @@ Posterior priors_alone(std::vector<PriorChoice> choices) {
 
 }  // namespace
 
-TEST(Coordinates, StartAtTheTypicalValues) {
-  const Posterior posterior = priors_alone({});
+class Charts : public testing::TestWithParam<bool> {};
+
+INSTANTIATE_TEST_SUITE_P(SmearedAndCorrelated, Charts, testing::Bool());
+
+TEST_P(Charts, StartAtTheTypicalValues) {
+  const Posterior posterior = priors_alone(GetParam());
   ASSERT_EQ(posterior.parameters.charts().size(), 2);
   Coordinates coordinates(posterior.parameters);
   coordinates.move_to(coordinates.start());
   EXPECT_LT((coordinates.values() - posterior.parameters.typical_values()).norm(), 1e-12);
 }
 
-TEST(Coordinates, JacobianAndGradientMatchDifferences) {
-  const Posterior posterior = priors_alone({});
+TEST_P(Charts, JacobianAndGradientMatchDifferences) {
+  const Posterior posterior = priors_alone(GetParam());
   Coordinates coordinates(posterior.parameters);
   const LogDensity density = posterior.log_density();
   const Index size = coordinates.start().size();
@@ -66,12 +71,13 @@ TEST(Coordinates, JacobianAndGradientMatchDifferences) {
 }
 
 // A chart that missed part of the support, or covered some twice, would move these quantiles.
-TEST(Coordinates, SamplingThePriorGivesThePrior) {
+TEST_P(Charts, SamplingThePriorGivesThePrior) {
   const Prior width = Prior::lognormal(0, 0.3);
-  const Posterior posterior = priors_alone({{"sigma_MB", width, ""},
-                                            {"sigma_x1", width, ""},
-                                            {"sigma_c", width, ""},
-                                            {"beta", Prior::uniform(2, 4), ""}});
+  const Posterior posterior =
+      priors_alone(GetParam(), {{"sigma_MB", width, ""},
+                                {"sigma_x1", width, ""},
+                                {"sigma_c", width, ""},
+                                {"beta", Prior::uniform(GetParam() ? 2 : 0, 4), ""}});
   Coordinates coordinates(posterior.parameters);
   const SamplerRun run = sample_exactly(5000, posterior.log_density(), coordinates.start());
   for (Index k = 0; k < posterior.parameters.size(); ++k) {

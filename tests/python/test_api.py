@@ -2,6 +2,8 @@ import gc
 import os
 import shutil
 import signal
+import subprocess
+import sys
 import threading
 import time
 
@@ -115,3 +117,14 @@ def test_the_program_hands_over_to_python(survey, tmp_path):
     assert (tmp_path / "report.html").is_file()
     program.fit(survey / "analysis.toml", tmp_path)
     assert not (tmp_path / "report.html").exists()
+
+
+def test_calls_from_any_thread_print_nothing_unasked(run, tmp_path):
+    """In a process of its own, so that the first call is the one that starts netCDF."""
+    script = (
+        "import sys, threading, candlefit\n"
+        "check = lambda: candlefit.check(*sys.argv[1:], progress=False)\n"
+        "check(); thread = threading.Thread(target=check); thread.start(); thread.join()"
+    )
+    done = subprocess.run([sys.executable, "-c", script, run, tmp_path], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")

@@ -7,6 +7,7 @@
 #include "probes/calibrators.h"
 #include "probes/grouping.h"
 #include "probes/supernovae/parent/volume.h"
+#include "probes/supernovae/population_charts.h"
 #include "probes/supernovae/selection_priors.h"
 
 namespace candlefit::supernovae {
@@ -80,6 +81,12 @@ Model::Model(const Settings& chosen, const Sample& sample, const Cosmology& cosm
     group_of.push_back(static_cast<int>(
         std::find(groups.begin(), groups.end(), settings.group_of(survey.name)) - groups.begin()));
   }
+  std::vector<int> sizes(groups.size());
+  for (const Supernova& supernova : sample.objects) ++sizes[group_of[supernova.survey]];
+  const auto busiest =
+      static_cast<int>(std::max_element(sizes.begin(), sizes.end()) - sizes.begin());
+  add_population_charts(population, sample.objects.size(), parameters);
+  let_magnitude_follow_beta(population, {busiest, 0, 0}, absolute_magnitude, parameters);
   if (settings.outliers) {
     outlier_fraction = parameters.declare({.name = {"outlier_fraction"},
                                            .prior = Prior::lognormal(std::log(0.02), 0.5),

@@ -1,14 +1,10 @@
 #include "probes/supernovae/population.h"
 
 #include "model/correlation_prior.h"
-#include "probes/supernovae/population_charts.h"
 
 namespace candlefit::supernovae {
 namespace {
 
-// Scatter in x1 and c is counted in magnitudes at these usual slopes.
-constexpr double kUsualAlpha = 0.14;
-constexpr double kUsualBeta = 3.1;
 constexpr double kLargestSkew = 7.017923929582525;  // where delta is 0.99
 
 using Triple = std::array<Formula, 3>;
@@ -102,7 +98,6 @@ Population::Population(const Settings& settings, const std::vector<std::string>&
                 {{"sigma_x1_fast"}, Prior::lognormal(std::log(0.65), 0.3), 0.65, kPositive}),
             varying(share("fast_fraction", 0.3))};
   }
-  add_population_charts(*this, parameters);
 }
 
 bool Population::is_possible(const Vector& values) const {

@@ -10,6 +10,10 @@
 
 namespace candlefit::supernovae {
 
+// Scatter in x1 and c is counted in magnitudes at these usual slopes.
+inline constexpr double kUsualAlpha = 0.14;
+inline constexpr double kUsualBeta = 3.1;
+
 // A parameter as a formula, or its value as a constant one.
 using ValueOf = std::function<Formula(Index parameter)>;
 

@@ -20,7 +20,7 @@ namespace {
 
 // Each object's moments are exact at a draw, so few draws are needed to average them. A huge sample
 // pins the parameters down, and needs fewer still.
-constexpr Index kDrawsForSupernovae = 200;
+constexpr Index kDrawsForSupernovae = 64;
 constexpr Index kMostMoments = 5'000'000;
 constexpr Index kDrawsForBudgets = 16000;
 
