@@ -2,14 +2,12 @@
 
 import argparse
 import json
-import time
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 
 import benchmark_sample
-import candlefit
 import candlefit.data
 from cepheid_samples import write_sh0es_for_stan, write_ten_stars
 from jax_peers import jax_efficiencies
@@ -100,23 +98,6 @@ def compare_sampling(title: str, analysis: Path, peers: dict[str, list[Efficienc
         print(f"| {title} | {name} | {figures} |", flush=True)
 
 
-def compare_interfaces(analyses: dict[str, Path]) -> None:
-    """The same fit by the program, and by the module in a process that has imported it."""
-    print("\n| sample | command, CPU-seconds | Python, CPU-seconds | ratio |")
-    print("| --- | ---: | ---: | ---: |")
-    for title, analysis in analyses.items():
-        command, python = [], []
-        for _ in range(5):
-            command.append(
-                cpu_seconds([BUILD / "bin/candlefit", "fit", analysis, "-o", WORK / "run"])
-            )
-            start = time.process_time()
-            candlefit.fit(analysis, WORK / "run", progress=False)
-            python.append(time.process_time() - start)
-        theirs, ours = median(command), median(python)
-        print(f"| {title} | {theirs:.3g} | {ours:.3g} | {ours / theirs:.2f} |", flush=True)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--conda", required=True, help="the program that made build/cmdstan")
@@ -134,7 +115,6 @@ def main() -> None:
     )
     print("| --- | --- | ---: | ---: | ---: | ---: |")
     folder = sample_folder(1000)
-    analyses = {"1,000 supernovae": folder / "analysis.toml"}
     peers = [(marginal, "dense_e"), (reparam, "diag_e"), (reparam, "dense_e")]
     compare_sampling(
         "1,000 supernovae",
@@ -154,7 +134,7 @@ def main() -> None:
     )
     if (table := candlefit.data.folder() / "sh0es/cepheids.csv").is_file():
         write_sh0es_for_stan(table, WORK / "sh0es.json")
-        analysis = analyses["SH0ES"] = EXAMPLES / "sh0es_cepheids.toml"
+        analysis = EXAMPLES / "sh0es_cepheids.toml"
         compare_sampling(
             "SH0ES",
             analysis,
@@ -165,10 +145,8 @@ def main() -> None:
     else:
         print(f"SKIPPED: SH0ES, since there is no {table}")
     if (candlefit.data.folder() / "union3/supernovae.csv").is_file():
-        analyses["Union3"] = EXAMPLES / "union3.toml"
         jax_runs = jax_efficiencies("union3", SEEDS[:1], f"--data={candlefit.data.folder()}")
         compare_sampling("Union3", EXAMPLES / "union3_full.toml", jax_runs)
-    compare_interfaces(analyses)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ std::vector<const Entry*> match_surveys(const std::map<std::string, Entry>& entr
 }
 
 std::map<std::string, Parent> read_parent_table(const std::filesystem::path& file) {
-  enum : std::uint8_t { kName, kRedshift, kDensity, kHighMass };
+  enum : std::uint8_t { kName, kParentRedshift, kDensity, kParentHighMass };
   TableReader table(file, {{{"SURVEY", "IDSURVEY"}},
                            {{"zHD", "zCMB", "z"}, true},
                            {{"DENSITY"}, true},
@@ -44,14 +44,15 @@ std::map<std::string, Parent> read_parent_table(const std::filesystem::path& fil
   std::map<std::string, std::map<double, std::pair<double, std::optional<double>>>> rows;
   while (table.next()) {
     const std::string name = table.has(kName) ? table.text(kName) : std::string(kAnySurvey);
-    const double redshift = table.number(kRedshift);
-    if (redshift < 0 || redshift > 10) table.fail(kRedshift, "a redshift must be from 0 to 10");
+    const double redshift = table.number(kParentRedshift);
+    if (redshift < 0 || redshift > 10)
+      table.fail(kParentRedshift, "a redshift must be from 0 to 10");
     if (table.number(kDensity) < 0) table.fail(kDensity, "a density cannot be negative");
-    const std::optional<double> share = table.optional_number(kHighMass);
+    const std::optional<double> share = table.optional_number(kParentHighMass);
     if (share && !kUnitInterval.contains(*share))
-      table.fail(kHighMass, "this is not a probability");
+      table.fail(kParentHighMass, "this is not a probability");
     if (!rows[name].try_emplace(redshift, table.number(kDensity), share).second)
-      table.fail(kRedshift, fmt::format("{} is given twice for '{}'", redshift, name));
+      table.fail(kParentRedshift, fmt::format("{} is given twice for '{}'", redshift, name));
   }
   if (rows.empty()) throw InputError("{} has no rows", file.string());
   std::map<std::string, Parent> parents;
