@@ -85,12 +85,15 @@ def calibrate(model, size, rounds, folder, wrong):
     return read_json(folder / "out/calibration.json")["sizes"][0]
 
 
-def runs(rounds):
+def runs(rounds, **by_model):
     quick = [("cepheids", 100, 80), ("supernovae", 150, 80)]
-    return quick + [pytest.param(*each, rounds, marks=pytest.mark.long) for each in LONG.items()]
+    return quick + [
+        pytest.param(model, size, by_model.get(model, rounds), marks=pytest.mark.long)
+        for model, size in LONG.items()
+    ]
 
 
-@pytest.mark.parametrize(("model", "size", "rounds"), runs(200))
+@pytest.mark.parametrize(("model", "size", "rounds"), runs(200, cepheids=500, supernovae=500))
 def test_ranks_are_uniform_under_the_right_model(tmp_path, model, size, rounds):
     result = calibrate(model, size, rounds, tmp_path, wrong=False)
     assert len(result["failed_rounds"]) <= 0.02 * rounds

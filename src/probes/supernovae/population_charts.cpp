@@ -54,10 +54,10 @@ void sample_the_regression(const Population& population, Parameters& parameters)
 
 // With Gaussian colours the data measure their variance V, the slope b of mB against them, and the
 // variance R about that line, but hardly the share s of the scatter that smears them. This samples
-// b, R and V in place of beta, sigma_MB and sigma_c, which each bend along s. With q = sigma_c^2 /
-// V:
-//   V = sigma_c^2 + s sigma_MB^2 / 3.1^2,   R = (1 - s) sigma_MB^2 + b^2 V (1 / q - 1),   b = q
-//   beta
+// b, R and V in place of beta, sigma_MB and sigma_c, which each bend along s.
+//   V = sigma_c^2 + s sigma_MB^2 / 3.1^2
+//   b = q beta, where q = sigma_c^2 / V
+//   R = (1 - s) sigma_MB^2 + b^2 V (1 / q - 1)
 // Near the top of its prior, b departs from that so as to share beta's range.
 void sample_the_smeared_regression(const Population& population, Parameters& parameters) {
   constexpr double kK = kUsualBeta * kUsualBeta;
