@@ -34,6 +34,15 @@ Vector dispersed_start(const LogDensity& whitened, Index size, Random& random) {
 
 }  // namespace
 
+Transition Ensemble::Walker::step(Trajectory kind, double step_size) {
+  Transition transition = kind == Trajectory::arc ? arc.step(dynamics, step_size, random)
+                                                  : nuts.step(dynamics, step_size, random);
+  transition.log_density = dynamics.here().log_density;
+  transition.energy = dynamics.here().energy;
+  steps += transition.steps;
+  return transition;
+}
+
 Ensemble::Ensemble(LogDensity density, const Ellipsoid& mode, int chains, std::uint64_t seed)
     : density_(std::move(density)),
       metric_(mode),
@@ -43,7 +52,7 @@ Ensemble::Ensemble(LogDensity density, const Ellipsoid& mode, int chains, std::u
   for (int chain = 0; chain < chains; ++chain) {
     Random random(seed, Purpose::chain, chain);
     const Vector start = dispersed_start(whitened, mode.centre.size(), random);
-    walkers_.push_back({random, Nuts(whitened, start)});
+    walkers_.push_back({random, Dynamics(whitened, start)});
   }
 }
 
@@ -54,7 +63,7 @@ Ensemble::Ensemble(LogDensity density, const EnsembleState& state)
       next_window_(state.next_window) {
   for (const EnsembleState::Walker& walker : state.walkers)
     walkers_.push_back(
-        {walker.random, Nuts(metric_.whiten(density_), walker.position), walker.steps});
+        {walker.random, Dynamics(metric_.whiten(density_), walker.position), walker.steps});
 }
 
 std::optional<Ensemble> Ensemble::restored(LogDensity density, const EnsembleState& state) {
@@ -62,7 +71,8 @@ std::optional<Ensemble> Ensemble::restored(LogDensity density, const EnsembleSta
   for (std::size_t k = 0; k < state.walkers.size(); ++k) {
     const double then = state.walkers[k].log_density;
     const double rounding = 1e-11 * (100 + std::abs(then));  // as on another kind of processor
-    if (!(std::abs(ensemble.walkers_[k].nuts.log_density() - then) < rounding)) return std::nullopt;
+    if (!(std::abs(ensemble.walkers_[k].dynamics.here().log_density - then) < rounding))
+      return std::nullopt;
   }
   return ensemble;
 }
@@ -70,15 +80,15 @@ std::optional<Ensemble> Ensemble::restored(LogDensity density, const EnsembleSta
 EnsembleState Ensemble::state() const {
   EnsembleState state{metric_.shape(), step_size_, next_window_, {}};
   for (const Walker& walker : walkers_) {
-    state.walkers.push_back(
-        {walker.random, walker.nuts.position(), walker.nuts.log_density(), walker.steps});
+    state.walkers.push_back({walker.random, walker.dynamics.here().position,
+                             walker.dynamics.here().log_density, walker.steps});
   }
   return state;
 }
 
 Ensemble::Window Ensemble::tune_step_size(int iterations, Progress& progress) {
   const Index chains = std::ssize(walkers_);
-  const Index size = walkers_[0].nuts.position().size();
+  const Index size = walkers_[0].dynamics.here().position.size();
   Window window{Matrix(size, chains * iterations), Matrix(size, chains * iterations)};
   Vector log_steps(chains);
   tbb::parallel_for(Index{0}, chains, [&](Index chain) {
@@ -86,9 +96,9 @@ Ensemble::Window Ensemble::tune_step_size(int iterations, Progress& progress) {
     StepSizeTuner tuner(step_size_);
     double step_size = step_size_;
     for (Index column = chain * iterations; column < (chain + 1) * iterations; ++column) {
-      step_size = tuner.update(walker.step(step_size).acceptance);
-      window.draws.col(column) = walker.nuts.position();
-      window.gradients.col(column) = walker.nuts.gradient();
+      step_size = tuner.update(walker.step(Trajectory::no_u_turn, step_size).acceptance);
+      window.draws.col(column) = walker.dynamics.here().position;
+      window.gradients.col(column) = walker.dynamics.here().gradient;
       progress.advance();
     }
     log_steps[chain] = tuner.log_step();
@@ -99,8 +109,8 @@ Ensemble::Window Ensemble::tune_step_size(int iterations, Progress& progress) {
 
 void Ensemble::switch_metric(Metric metric) {
   for (Walker& walker : walkers_) {
-    const Vector position = metric_.position(walker.nuts.position());
-    walker.nuts = Nuts(metric.whiten(density_), metric.whitened(position));
+    const Vector position = metric_.position(walker.dynamics.here().position);
+    walker.dynamics = Dynamics(metric.whiten(density_), metric.whitened(position));
   }
   metric_ = std::move(metric);
 }
@@ -125,12 +135,12 @@ std::int64_t Ensemble::leapfrog_steps() const {
   return steps;
 }
 
-void Ensemble::draw(int draws, std::vector<Chain>& chains, Progress& progress) {
+void Ensemble::draw(int draws, Trajectory kind, std::vector<Chain>& chains, Progress& progress) {
   tbb::parallel_for(std::size_t{0}, walkers_.size(), [&](std::size_t chain) {
     Walker& walker = walkers_[chain];
     for (int draw = 0; draw < draws; ++draw) {
-      chains[chain].transitions.push_back(walker.step(step_size_));
-      chains[chain].positions.push_back(metric_.position(walker.nuts.position()));
+      chains[chain].transitions.push_back(walker.step(kind, step_size_));
+      chains[chain].positions.push_back(metric_.position(walker.dynamics.here().position));
       progress.advance();
     }
   });

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/progress.h"
+#include "inference/arc.h"
 #include "inference/metric.h"
 #include "inference/nuts.h"
 
@@ -14,6 +15,8 @@ struct Chain {
   std::vector<Vector> positions;
   std::vector<Transition> transitions;
 };
+
+enum class Trajectory : std::uint8_t { arc, no_u_turn };
 
 // All that an ensemble remembers.
 struct EnsembleState {
@@ -45,7 +48,7 @@ class Ensemble {
   // Runs one window of the warm-up, and returns the number of iterations that each chain took.
   int warm_up_further(Progress& progress);
   // Adds `draws` draws to each of `chains`.
-  void draw(int draws, std::vector<Chain>& chains, Progress& progress);
+  void draw(int draws, Trajectory kind, std::vector<Chain>& chains, Progress& progress);
 
   [[nodiscard]] std::int64_t leapfrog_steps() const;
   [[nodiscard]] double step_size() const { return step_size_; }
@@ -54,14 +57,12 @@ class Ensemble {
  private:
   struct Walker {
     Random random;
-    Nuts nuts;
+    Dynamics dynamics;
     std::int64_t steps = 0;
+    Arc arc{};
+    Nuts nuts{};
 
-    Transition step(double step_size) {
-      const Transition transition = nuts.step(step_size, random);
-      steps += transition.steps;
-      return transition;
-    }
+    Transition step(Trajectory kind, double step_size);
   };
   struct Window {
     Matrix draws, gradients;  // whitened, one in each column

@@ -7,8 +7,6 @@
 namespace candlefit {
 namespace {
 
-constexpr double kDivergentEnergyError = 1000;
-
 double log_sum(double a, double b) {
   return std::max(a, b) + std::log1p(std::exp(-std::abs(a - b)));
 }
@@ -19,24 +17,6 @@ bool moving_apart(const Vector& one_end, const Vector& other_end, const Sum& mom
 }
 
 }  // namespace
-
-Nuts::Nuts(LogDensity density, const Vector& position)
-    : density_(std::move(density)), second_halves_(kMaxTreeDepth) {
-  Point& point = whole_.sample;
-  point.position = position;
-  point.gradient.resize(position.size());
-  point.log_density = density_(point.position, point.gradient);
-  forward_.momentum.resize(position.size());
-}
-
-void Nuts::leapfrog(Front& front, double step_size) const {
-  Point& point = front.point;
-  front.momentum += 0.5 * step_size * point.gradient;
-  point.position += step_size * front.momentum;
-  point.log_density = density_(point.position, point.gradient);
-  front.momentum += 0.5 * step_size * point.gradient;
-  point.energy = 0.5 * front.momentum.squaredNorm() - point.log_density;
-}
 
 bool Nuts::join(Span& span, Span& next, double log_weight, bool take_sample) {
   // Testing each half with one step of the other catches orbits that close between the halves.
@@ -51,34 +31,30 @@ bool Nuts::join(Span& span, Span& next, double log_weight, bool take_sample) {
   return across_seam && moving_apart(span.first_momentum, span.last_momentum, span.momentum_sum);
 }
 
-bool Nuts::grow(int depth, double step_size, Front& front, Span& span, Random& random) {
+bool Nuts::grow(const Dynamics& dynamics, int depth, double step_size, Dynamics::Front& front,
+                Span& span, Random& random) {
   if (depth == 0) {
-    leapfrog(front, step_size);
     ++transition_.steps;
-    span.log_weight = first_energy_ - front.point.energy;
-    if (!(span.log_weight > -kDivergentEnergyError)) {  // NaN too
-      transition_.divergent = true;
-      return false;
-    }
+    transition_.divergent = !dynamics.leapfrog(front, step_size);
+    if (transition_.divergent) return false;
+    span.log_weight = dynamics.here().energy - front.point.energy;
     transition_.acceptance += std::exp(std::min(span.log_weight, 0.0));
     span.sample = front.point;
     span.first_momentum = span.last_momentum = span.momentum_sum = front.momentum;
     return true;
   }
   Span& second = second_halves_[depth];
-  if (!grow(depth - 1, step_size, front, span, random)) return false;
-  if (!grow(depth - 1, step_size, front, second, random)) return false;
+  if (!grow(dynamics, depth - 1, step_size, front, span, random)) return false;
+  if (!grow(dynamics, depth - 1, step_size, front, second, random)) return false;
   const double total = log_sum(span.log_weight, second.log_weight);
   return join(span, second, total, random.uniform() < std::exp(second.log_weight - total));
 }
 
-Transition Nuts::step(double step_size, Random& random) {
-  random.fill_normal(forward_.momentum);
-  first_energy_ = 0.5 * forward_.momentum.squaredNorm() - whole_.sample.log_density;
-  whole_.sample.energy = first_energy_;
+Transition Nuts::step(Dynamics& dynamics, double step_size, Random& random) {
+  dynamics.launch(forward_, random);
+  whole_.sample = forward_.point;
   whole_.first_momentum = whole_.last_momentum = whole_.momentum_sum = forward_.momentum;
   whole_.log_weight = 0;
-  forward_.point = whole_.sample;
   backward_ = forward_;
   transition_ = {};
 
@@ -88,8 +64,8 @@ Transition Nuts::step(double step_size, Random& random) {
     if (forward != std::exchange(was_forward, forward)) {
       whole_.first_momentum.swap(whole_.last_momentum);
     }
-    if (!grow(transition_.depth, forward ? step_size : -step_size, forward ? forward_ : backward_,
-              extension_, random)) {
+    if (!grow(dynamics, transition_.depth, forward ? step_size : -step_size,
+              forward ? forward_ : backward_, extension_, random)) {
       break;
     }
     ++transition_.depth;
@@ -98,8 +74,7 @@ Transition Nuts::step(double step_size, Random& random) {
     if (!join(whole_, extension_, log_sum(whole_.log_weight, extension_.log_weight), take)) break;
   }
   transition_.acceptance /= transition_.steps;
-  transition_.log_density = whole_.sample.log_density;
-  transition_.energy = whole_.sample.energy;
+  dynamics.settle_at(whole_.sample);
   return transition_;
 }
 

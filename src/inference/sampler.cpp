@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/stopwatch.h"
+#include "inference/diagnostics.h"
 
 namespace candlefit {
 namespace {
@@ -21,6 +22,20 @@ int count_divergences(const std::vector<Chain>& chains, int first_draw) {
                            [](const Transition& transition) { return transition.divergent; });
   }
   return static_cast<int>(count);
+}
+
+static_assert(SamplerSettings::kFirstDraws % kDrawsBetweenLooks == 0);
+
+bool first_draws_converged(const std::vector<Chain>& chains) {
+  std::vector<Matrix> coordinates(chains[0].positions[0].size(),
+                                  Matrix(SamplerSettings::kFirstDraws, std::ssize(chains)));
+  for (Index chain = 0; chain < std::ssize(chains); ++chain) {
+    for (Index draw = 0; draw < SamplerSettings::kFirstDraws; ++draw) {
+      const Vector& position = chains[chain].positions[draw];
+      for (Index k = 0; k < position.size(); ++k) coordinates[k](draw, chain) = position[k];
+    }
+  }
+  return std::ranges::all_of(summarise(coordinates), &Summary::converged);
 }
 
 // All that it needs in order to go on is in the run and the ensemble, whenever it offers to save.
@@ -64,6 +79,17 @@ class Sampling {
   void start_attempt() {
     run_.chains.assign(settings_.chains, {});
     run_.attempts.push_back({ensemble_.step_size()});
+    later_trajectory_.reset();
+  }
+
+  // Arcs have one length everywhere. If they fall short, the posterior needs more than that.
+  Trajectory next_trajectory() {
+    if (run_.attempts.back().draws < SamplerSettings::kFirstDraws) return Trajectory::arc;
+    if (!later_trajectory_) {
+      later_trajectory_ =
+          first_draws_converged(run_.chains) ? Trajectory::arc : Trajectory::no_u_turn;
+    }
+    return *later_trajectory_;
   }
 
   [[nodiscard]] bool is_doomed() const {
@@ -78,7 +104,7 @@ class Sampling {
     const double affordable = kSecondsInBatch * run_.warm_up_iterations / run_.warm_up_seconds;
     const auto batch = static_cast<int>(
         std::clamp<double>(affordable, 1, std::min(until_look, goal - attempt.draws)));
-    ensemble_.draw(batch, run_.chains, progress_);
+    ensemble_.draw(batch, next_trajectory(), run_.chains, progress_);
     attempt.divergences += count_divergences(run_.chains, attempt.draws);
     attempt.draws += batch;
     run_.sampling_seconds += stopwatch_.lap();
@@ -108,6 +134,7 @@ class Sampling {
   Progress& progress_;
   Checkpoints* checkpoints_;
   Stopwatch stopwatch_;
+  std::optional<Trajectory> later_trajectory_;  // follows from the draws, so it is not saved
 };
 
 }  // namespace

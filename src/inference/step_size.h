@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
+
+#include "inference/dynamics.h"
 
 namespace candlefit {
 
@@ -14,7 +17,8 @@ class StepSizeTuner {
   double update(double acceptance) {
     ++count_;
     shortfall_ += (kTargetAcceptance - acceptance - shortfall_) / (count_ + kDelay);
-    const double log_step = log_guess_ - std::sqrt(count_) / kShrinkage * shortfall_;
+    const double log_step = std::min(log_guess_ - std::sqrt(count_) / kShrinkage * shortfall_,
+                                     std::log(Dynamics::kLongestStep));
     log_average_ += std::pow(count_, -kForgetting) * (log_step - log_average_);
     return std::exp(log_step);
   }

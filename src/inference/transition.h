@@ -8,8 +8,8 @@ inline constexpr int kMaxTreeDepth = 10;
 struct Transition {
   double log_density = 0;
   double energy = 0;
-  double acceptance = 0;  // mean Metropolis probability over the trajectory
-  int depth = 0;
+  double acceptance = 0;  // Metropolis probability: at an arc's end, or the mean over a tree
+  int depth = 0;          // zero for an arc
   int steps = 0;
   bool divergent = false;
 };

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "numerics/constants.h"
+#include "support/sampling.h"
 #include "workflow/run_folder/checkpoint_bytes.h"
 
 namespace candlefit {
@@ -63,6 +64,18 @@ TEST(Checkpoints, AnExtendedRunEqualsALongOne) {
     checkpoints.to_resume = checkpoints.saved.back();
     expect_same_run(sample_walled(wall, 900, &checkpoints), sample_walled(wall, 900, nullptr));
   }
+}
+
+TEST(Checkpoints, ResumeWithTheTrajectoriesThatTheFirstDrawsCalledFor) {
+  const auto run = [](int draws, Checkpoints* checkpoints) {
+    Progress silent;
+    const auto enough = [](const auto& /*chains*/) { return true; };
+    return sample(cauchy_target, Vector::Ones(8), {7, 2, draws}, enough, silent, checkpoints);
+  };
+  EveryCheckpoint checkpoints;
+  EXPECT_GT(run(1100, &checkpoints).chains[0].transitions.back().depth, 0);
+  checkpoints.to_resume = checkpoints.saved.back();
+  expect_same_run(run(1200, &checkpoints), run(1200, nullptr));
 }
 
 TEST(Checkpoints, AreNotUsedIfDamagedOrOfAnotherDensity) {

@@ -1,3 +1,6 @@
+#include <boost/math/special_functions/digamma.hpp>
+#include <boost/math/special_functions/trigamma.hpp>
+
 #include "support/sampling.h"
 
 namespace candlefit {
@@ -52,7 +55,7 @@ TEST_P(GaussianTarget, HasTheExactMomentsAndCheapDraws) {
   const AwkwardGaussian target(size);
   const SamplerRun run = sample_exactly(1000, target, Vector::Zero(size));
   EXPECT_EQ(run.attempts.size(), 1);
-  EXPECT_LT(run.gradients, 4000 * 25);
+  EXPECT_LT(run.gradients, 4000 * 5);
   const double square_error = std::sqrt(2 / Summary::kMinEss);
   for (Index k = 0; k < size; ++k) {
     SCOPED_TRACE(k);
@@ -67,13 +70,50 @@ TEST_P(GaussianTarget, HasTheExactMomentsAndCheapDraws) {
   }
 }
 
-// Long enough to show the 1% bias that a slip in weighting the trajectory would give.
-TEST(Sampler, HasNoSmallBias) {
-  const SamplerRun run = sample_exactly(100'000, standard_gaussian, Vector::Ones(3));
+TEST(Dynamics, RotatesAUnitGaussianExactlyAboutAnyCentre) {
+  const auto shifted = [](const Vector& x, Vector& gradient) {
+    gradient = 5 - x.array();
+    return -0.5 * gradient.squaredNorm();
+  };
+  Dynamics dynamics(shifted, Vector::Constant(1, 7));
+  Dynamics::Front front;
+  Random random(1);
+  dynamics.launch(front, random);
+  const double momentum = front.momentum[0];
+  ASSERT_TRUE(dynamics.leapfrog(front, 1.2));
+  EXPECT_NEAR(front.point.position[0], 5 + 2 * std::cos(1.2) + momentum * std::sin(1.2), 1e-14);
+  EXPECT_NEAR(front.point.energy, dynamics.here().energy, 1e-13);
+}
+
+template <class Kind>
+class EachTrajectory : public testing::Test {};
+using Trajectories = testing::Types<Arc, Nuts>;
+TYPED_TEST_SUITE(EachTrajectory, Trajectories, );
+
+// Logarithms of Gamma(2) variables are skewed and narrower than the metric, so the energy errors
+// are large, and a slip in correcting for them would bias the moments by several percent.
+TYPED_TEST(EachTrajectory, HasNoSmallBias) {
+  const auto log_gamma = [](const Vector& x, Vector& gradient) {
+    gradient = 2 - x.array().exp();
+    return (2 * x.array() - x.array().exp()).sum();
+  };
+  Dynamics dynamics(log_gamma, Vector::Zero(3));
+  TypeParam trajectory;
+  Random random(3);
+  SamplerRun run;
+  run.chains.resize(4);
+  for (Chain& chain : run.chains) {
+    for (int draw = 0; draw < 50'000; ++draw) {
+      trajectory.step(dynamics, 0.6, random);
+      chain.positions.push_back(dynamics.here().position);
+    }
+  }
+  const double mean = boost::math::digamma(2.0);
   expect_mean(
-      run, [](const Vector& x) { return x.squaredNorm() / 3; }, 1, 0.0025);
+      run, [](const Vector& x) { return x.mean(); }, mean, 0.002);
   expect_mean(
-      run, [](const Vector& x) { return x[0] > 2; }, 0.02275013, 0.0005);
+      run, [=](const Vector& x) { return (x.array() - mean).square().mean(); },
+      boost::math::trigamma(2.0), 0.005);
 }
 
 TEST(Sampler, RecoversABanana) {
@@ -108,6 +148,16 @@ TEST(Sampler, RecoversHeavyTails) {
       run, [](const Vector& x) { return std::abs(x[1]) > 1; }, 0.5, 0.01);
   expect_mean(
       run, [](const Vector& x) { return std::abs(x[1]) > 6.313752; }, 0.1, 0.01);
+}
+
+TEST(Sampler, LeavesArcsOnlyWhereTheyFallShort) {
+  const auto depth_at = [](const SamplerRun& run, int draw) {
+    return run.chains[0].transitions[draw].depth;
+  };
+  EXPECT_EQ(depth_at(sample_exactly(1001, standard_gaussian, Vector::Ones(2)), 1000), 0);
+  const SamplerRun hard = sample_exactly(1001, cauchy_target, Vector::Ones(8));
+  EXPECT_EQ(depth_at(hard, 999), 0);
+  EXPECT_GT(depth_at(hard, 1000), 0);
 }
 
 TEST(Sampler, ShrinksTheStepThreeTimesAtMost) {

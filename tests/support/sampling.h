@@ -11,6 +11,12 @@ namespace candlefit {
 // they make about 3,000.
 inline constexpr double kErrorsAllowed = 4.5;
 
+// Tails too heavy for the first thousand draws to converge.
+inline double cauchy_target(const Vector& x, Vector& gradient) {
+  gradient = -2 * x.array() / (1 + x.array().square());
+  return -x.array().square().log1p().sum();
+}
+
 inline SamplerRun sample_exactly(int draws, const LogDensity& density, const Vector& start) {
   Progress silent;
   return sample(
