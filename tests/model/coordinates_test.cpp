@@ -4,6 +4,7 @@
 
 #include "cosmology/ridge_chart.h"
 #include "model/posterior.h"
+#include "probes/supernovae/curve_charts.h"
 #include "probes/supernovae/population_charts.h"
 #include "support/calculus.h"
 #include "support/sampling.h"
@@ -11,7 +12,7 @@
 namespace candlefit {
 namespace {
 
-// Every kind of axis, the chart of dark energy and one of a population's two, with no data.
+// Every kind of axis, the charts of dark energy and a skew curve, and one of a population's two.
 Posterior priors_alone(bool correlated, std::vector<PriorChoice> choices = {}) {
   Posterior posterior{Parameters(std::move(choices)), {}};
   Parameters& parameters = posterior.parameters;
@@ -23,7 +24,10 @@ Posterior priors_alone(bool correlated, std::vector<PriorChoice> choices = {}) {
   settings.variations = {{"mean_x1", {}}, {"mean_c", {}}};
   const supernovae::Population population(settings, {}, parameters);
   add_population_charts(population, 1'000'000, parameters);
-  parameters.declare({{"open"}, Prior::normal(1, 2), 0});
+  const std::array curve{parameters.declare({{"cut"}, Prior::normal(22, 0.5), 22}),
+                         parameters.declare({{"width"}, Prior::lognormal(-1, 0.4), 0.4, kPositive}),
+                         parameters.declare({{"shape"}, Prior::normal(1, 2), -1})};
+  supernovae::add_skew_curve_charts(curve, {20, 21.5, 22.5}, parameters);
   parameters.declare({{"capped"}, Prior::normal(-5, 5).cut_to({-kInfinity, 0}), -3});
   return posterior;
 }
@@ -36,7 +40,7 @@ INSTANTIATE_TEST_SUITE_P(SmearedAndCorrelated, Charts, testing::Bool());
 
 TEST_P(Charts, StartAtTheTypicalValues) {
   const Posterior posterior = priors_alone(GetParam());
-  ASSERT_EQ(posterior.parameters.charts().size(), 2);
+  ASSERT_EQ(posterior.parameters.charts().size(), 4);
   Coordinates coordinates(posterior.parameters);
   coordinates.move_to(coordinates.start());
   EXPECT_LT((coordinates.values() - posterior.parameters.typical_values()).norm(), 1e-12);

@@ -2,6 +2,7 @@
 
 #include "model/gaussian_prior.h"
 #include "numerics/quantile.h"
+#include "probes/supernovae/curve_charts.h"
 
 namespace candlefit::supernovae {
 namespace {
@@ -20,6 +21,7 @@ Model::Selection declare_self_fitted(const SelectionSettings& settings, const Su
   if (selection.curve == Curve::skew_normal) {
     // A shape of zero is a stationary point, so start where a survey's curve usually is.
     selection.parameters.push_back(parameters.declare({{"shape", name}, Prior::normal(0, 5), -1}));
+    add_skew_curve_charts(selection.parameters, magnitudes, parameters);
   }
   if (settings.colour_slope)
     selection.colour_slope = parameters.declare({{"sel_colour", name}, Prior::normal(0, 1), 0});
