@@ -4,6 +4,7 @@ Each model is fitted to its own simulation. Run it with build/venv/bin/python af
 """
 
 import argparse
+import csv
 import os
 import subprocess
 import time
@@ -17,7 +18,8 @@ from tempfile import TemporaryDirectory
 
 import candlefit
 
-PROGRAM = Path(__file__).resolve().parent.parent / "build/bin/candlefit"
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = ROOT / "build/bin/candlefit"
 SEED = 77
 SELECTION = "[supernovae]\n[supernovae.selection]\n"
 EVENTS = f'{SELECTION}normalisation = "population"\n[supernovae.simulation]\nevents = {{events}}'
@@ -39,10 +41,16 @@ MODELS = {
     "curvature": '[supernovae]\n[cosmology]\nmodel = "lcdm"',
     "w0 and wa": '[supernovae]\n[cosmology]\nmodel = "flat_w0wa"',
     "cosmography": '[supernovae]\n[cosmology]\nmodel = "cosmographic"',
+    "spline": '[supernovae]\n[cosmology]\nmodel = "spline"\nnodes = [0.01, 0.1, 0.3, 0.6, 1.2]',
     "Cepheids": "[cepheids]",
     "partial pooling": '[cepheids]\npooling = "partial"',
     "Cepheid outliers": "[cepheids]\noutliers = true",
     "Cepheid limits": '[cepheids]\nmagnitude_limit = "fitted"',
+}
+# Options that need columns of their own.
+PHOTOMETRIC = {
+    "classifier": 'classifier = "PROB"',
+    "uncertain redshifts": "uncertain_redshifts = true",
 }
 
 
@@ -60,6 +68,12 @@ class Task:
     arguments: list[object]
     function: Callable[[], object]
 
+    def timed_cells(self) -> str:
+        """Through the command and through Python. A dagger marks failed diagnostics."""
+        cost, start = command_cost(*self.arguments), time.perf_counter()
+        self.function()
+        return f"{cost.seconds:.2f}{'†' if cost.status else ''} | {time.perf_counter() - start:.2f}"
+
 
 def command_cost(*arguments: object) -> Cost:
     start = time.perf_counter()
@@ -73,17 +87,33 @@ def command_cost(*arguments: object) -> Cost:
     return Cost(time.perf_counter() - start, cpu, usage.ru_maxrss / 1000, status)
 
 
-def simulated(model: str, size: int, folder: Path) -> Path:
+def simulated(model: str, size: int | None, folder: Path) -> Path:
+    """`size` is None for a model that names a table."""
     folder.mkdir(exist_ok=True)
-    (folder / "model.toml").write_text(model.format(events=200 * size))
-    command_cost("simulate", folder / "model.toml", "-o", folder, "--size", size, "--seed", SEED)
+    (folder / "model.toml").write_text(model.format(events=200 * (size or 0)))
+    sizing = ["--size", size] if size else []
+    command_cost("simulate", folder / "model.toml", "-o", folder, *sizing, "--seed", SEED)
     return folder / "analysis.toml"
 
 
-def fit_task(name: str, analysis: Path) -> Task:
-    run = analysis.with_name("run")
-    function = partial(candlefit.fit, analysis, analysis.with_name("again"), progress=False)
-    return Task(f"`fit`, {name}", ["fit", analysis, "-o", run], function)
+def fit_task(name: str, analysis: Path, folder: Path | None = None) -> Task:
+    folder = folder or analysis.parent
+    function = partial(candlefit.fit, analysis, folder / "again", progress=False)
+    return Task(f"`fit`, {name}", ["fit", analysis, "-o", folder / "run"], function)
+
+
+def photometric_design(analysis: Path) -> Path:
+    """The simulated table, with a classifier and photometric redshifts in its deep survey."""
+    table = analysis.with_name("supernovae.csv")
+    with table.open() as source, table.with_name("design.csv").open("w") as design:
+        rows = list(csv.DictReader(source))
+        for row in rows:
+            deep = row["SURVEY"] == "deep"
+            row |= {"PROB": 0.9 if deep else 1, "zHDERR": 0.03 if deep else 0}
+        writer = csv.DictWriter(design, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+    return table.with_name("design.csv")
 
 
 def tasks(size: int, work: Path) -> Iterator[Task]:
@@ -91,6 +121,10 @@ def tasks(size: int, work: Path) -> Iterator[Task]:
 
     for name, model in MODELS.items():
         yield fit_task(name, simulated(model, size, work / name))
+    design = photometric_design(work / "supernovae/analysis.toml")
+    for name, option in PHOTOMETRIC.items():
+        model = f'[supernovae]\ntable = "{design}"\n{option}'
+        yield fit_task(name, simulated(model, None, work / name))
     yield fit_task("dense Hubble diagram", write_diagram(work, *make_diagram(size, SEED)))
 
     plain, out = work / "supernovae", work / "out"
@@ -98,8 +132,14 @@ def tasks(size: int, work: Path) -> Iterator[Task]:
     command_cost("fit", analysis, "-o", plain / "other", "--seed", 2)
     events = work / "events, 200 for each/events.csv"
     commands: list[tuple[list[object], Callable[[], object]]] = [
-        (["simulate", analysis, "-o", out], partial(candlefit.simulate, analysis, output=out)),
-        (["loglike", analysis, "--at", truth], partial(candlefit.loglike, analysis, truth)),
+        (
+            ["simulate", analysis, "-o", out],
+            partial(candlefit.simulate, analysis, output=out, progress=False),
+        ),
+        (
+            ["loglike", analysis, "--at", truth],
+            partial(candlefit.loglike, analysis, truth, progress=False),
+        ),
         (["check", run], partial(candlefit.check, run, progress=False)),
         (
             ["compare", run, plain / "other"],
@@ -122,15 +162,19 @@ def print_tour(sizes: list[int]) -> None:
     for size in sizes:
         with TemporaryDirectory() as work:
             for task in tasks(size, Path(work)):
-                cost, start = command_cost(*task.arguments), time.perf_counter()
-                task.function()
-                python = time.perf_counter() - start
-                mark = "†" if cost.status else ""
-                cells.setdefault(task.name, []).append(f"{cost.seconds:.2f}{mark} | {python:.2f}")
+                cells.setdefault(task.name, []).append(task.timed_cells())
     print("\n| task |" + "".join(f" {size:,}, command | {size:,}, Python |" for size in sizes))
     print("| --- |" + " ---: | ---: |" * len(sizes))
     for name, row in cells.items():
         print(f"| {name} | {' | '.join(row)} |", flush=True)
+
+
+def print_examples() -> None:
+    print("\n| on public data | command | Python |\n| --- | ---: | ---: |")
+    for analysis in sorted((ROOT / "examples").glob("*.toml")):
+        with TemporaryDirectory() as work:
+            task = fit_task(f"`{analysis.name}`", analysis, Path(work))
+            print(f"| {task.name} | {task.timed_cells()} |", flush=True)
 
 
 def print_scaling(sizes: list[int]) -> None:
@@ -148,10 +192,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="*", default=[500, 3000])
     parser.add_argument("--large", type=int, nargs="*", default=[30_000, 100_000])
+    parser.add_argument("--examples", action="store_true", help="these need their data")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", candlefit.DiagnosticsWarning)
     print_scaling(arguments.large)  # first, since a child's peak memory is at least ours
     print_tour(arguments.sizes)
+    if arguments.examples:
+        print_examples()
 
 
 if __name__ == "__main__":

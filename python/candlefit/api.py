@@ -122,11 +122,11 @@ def unblind(
     return _finished(folder, getattr(run, "_scratch", None), report)
 
 
-def loglike(analysis: "AnalysisLike", at: PointLike) -> dict[str, Any]:
+def loglike(analysis: "AnalysisLike", at: PointLike, *, progress: bool = True) -> dict[str, Any]:
     """The log-likelihood at a point, with its terms and gradient. For many points, use `Model`."""
     with tempfile.TemporaryDirectory() as folder:
         request = Request("loglike", analysis_source(analysis, Path(folder)), point_source(at))
-        return dict(json.loads(request.run(progress=False).text))
+        return dict(json.loads(request.run(progress).text))
 
 
 def simulate(
@@ -136,13 +136,14 @@ def simulate(
     seed: int | None = None,
     size: int | None = None,
     truth: PointLike | None = None,
+    progress: bool = True,
 ) -> Path:
     """Writes simulated tables and their truth. Returns the analysis file that fits them."""
     with tempfile.TemporaryDirectory() as folder:
         source = analysis_source(analysis, Path(folder))
         Request(
             "simulate", source, point_source(truth), output=os.fspath(output), seed=seed, size=size
-        ).run(progress=False)
+        ).run(progress)
     return Path(output) / "analysis.toml"
 
 

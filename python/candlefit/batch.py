@@ -16,12 +16,12 @@ from candlefit.result import Result
 from candlefit.run import Run
 from candlefit.sources import Place, Source, analysis_source
 
-TABLE_SUFFIXES = {".csv", ".dat", ".fitres", ".txt", ".tsv"}
+TABLE_SUFFIXES = {".csv", ".dat", ".fitres", ".txt", ".tsv", ".ecsv", ".fits"}
 COLUMNS = ["mean", "sd", "q025", "q16", "median", "q84", "q975"]
 
 
 def analysis_like(like: Place | Mapping[str, Any], table: Path, output: Path) -> Source:
-    """`like`, with `table` in place of its own."""
+    """`like`, with `table` in place of its own, and without the truth behind that one."""
     if isinstance(like, Mapping):
         content, base = dict(like), Path()
     else:
@@ -30,6 +30,7 @@ def analysis_like(like: Place | Mapping[str, Any], table: Path, output: Path) ->
         except (OSError, ValueError) as error:
             raise InputError(f"{like}: {error}") from error
         base = Path(like).parent
+    content.pop("truth", None)
     probe = "cepheids" if "cepheids" in content and "supernovae" not in content else "supernovae"
     content[probe] = {**content.get(probe, {}), "table": table.absolute()}
     return analysis_source(content, output, base)

@@ -13,6 +13,7 @@
 #include "workflow/check/check_files.h"
 #include "workflow/efficiency.h"
 #include "workflow/loglike.h"
+#include "workflow/row_report.h"
 #include "workflow/run_folder/blinding.h"
 #include "workflow/run_folder/run.h"
 #include "workflow/run_folder/saved_run.h"
@@ -61,15 +62,16 @@ Outcome run_unblind(const Options& options, Progress& progress) {
   return outcome_of(fit_report(run.fit), folder, run.fit.verdict.converged());
 }
 
-Outcome run_loglike(const Options& options) {
-  return {
-      log_likelihood_report(make_posterior(Analysis::read(options.input)), options.point.value())};
+Outcome run_loglike(const Options& options, Progress& progress) {
+  const Posterior posterior = make_posterior(Analysis::read(options.input));
+  report_rows(posterior, progress);
+  return {log_likelihood_report(posterior, options.point.value())};
 }
 
-Outcome run_simulate(const Options& options) {
+Outcome run_simulate(const Options& options, Progress& progress) {
   const SimulationRequest request{seed_of(options), options.size, options.point};
   const auto names =
-      simulate_to_folder(Analysis::read(options.input), request, options.output.value());
+      simulate_to_folder(Analysis::read(options.input), request, options.output.value(), progress);
   return {fmt::format("Wrote {} to {}\n", fmt::join(names, ", "), *options.output)};
 }
 
@@ -128,8 +130,8 @@ Outcome run_efficiency(const Options& options, Progress& progress) {
 Outcome dispatch(const Options& options, Progress& progress, const Calibration::Farm& farm) {
   if (options.command == "fit") return run_fit(options, progress);
   if (options.command == "unblind") return run_unblind(options, progress);
-  if (options.command == "loglike") return run_loglike(options);
-  if (options.command == "simulate") return run_simulate(options);
+  if (options.command == "loglike") return run_loglike(options, progress);
+  if (options.command == "simulate") return run_simulate(options, progress);
   if (options.command == "check") return run_check(options, progress);
   if (options.command == "calibrate") return run_calibrate(options, farm, progress);
   if (options.command == "compare") return run_compare(options, progress);

@@ -3,6 +3,7 @@
 #include "base/input_error.h"
 #include "io/output_folder.h"
 #include "workflow/point.h"
+#include "workflow/row_report.h"
 
 namespace candlefit {
 
@@ -34,13 +35,15 @@ Vector usual_truth(const Posterior& posterior, const std::map<Index, double>& ch
 
 std::vector<std::string> simulate_to_folder(const Analysis& analysis,
                                             const SimulationRequest& request,
-                                            const std::filesystem::path& folder) {
+                                            const std::filesystem::path& folder,
+                                            Progress& progress) {
   if (request.size && !analysis.lacks_a_table()) {
     throw InputError("--size cannot apply: {} gives a table, and each of its rows is simulated",
                      analysis.source);
   }
   const Posterior posterior = make_posterior(
       analysis, MockRequest{request.size.value_or(SimulationRequest::kDefaultSize), request.seed});
+  report_rows(posterior, progress);
   Random of_truth(request.seed, Purpose::truth);
   const Vector truth =
       usual_truth(posterior, point_in(request.truth, posterior.parameters), of_truth);

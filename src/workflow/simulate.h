@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/progress.h"
 #include "workflow/analysis.h"
 
 namespace candlefit {
@@ -24,6 +25,7 @@ Vector usual_truth(const Posterior& posterior, const std::map<Index, double>& ch
 // Writes simulated tables, truth.json and an analysis file for them. Returns the files' names.
 std::vector<std::string> simulate_to_folder(const Analysis& analysis,
                                             const SimulationRequest& request,
-                                            const std::filesystem::path& folder);
+                                            const std::filesystem::path& folder,
+                                            Progress& progress);
 
 }  // namespace candlefit

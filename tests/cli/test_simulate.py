@@ -73,3 +73,15 @@ def test_a_large_sample_mixes_along_the_share_of_smearing(tmp_path):
     candlefit("simulate", "-o", tmp_path, "--size", 20_000, "--truth", tmp_path / "blue.json")
     summary = fit(tmp_path / "analysis.toml", tmp_path / "run", "--draws", 250, status=(0, 3))
     assert summary["parameters"]["scatter_share_c"]["ess_bulk"] > 500
+
+
+def test_every_command_that_reads_a_table_tells_of_its_dropped_rows(survey, tmp_path):
+    analysis = tmp_path / "analysis.toml"
+    tables = f'table = "{survey}/supernovae.csv"\nsystematics = "{survey}/systematics.csv"'
+    analysis.write_text(f"[supernovae]\n{tables}\nmin_redshift = 0.03")
+    for arguments in [
+        ["loglike", "--at", survey / "truth.json"],
+        ["simulate", "-o", tmp_path / "again"],
+        ["calibrate", "-o", tmp_path / "rounds", "--rounds", 2],
+    ]:
+        assert " dropped: " in candlefit(arguments[0], analysis, *arguments[1:]).stderr

@@ -86,7 +86,7 @@ def test_a_folder_of_mocks_survives_a_killed_worker_and_a_bad_table(cluster, tmp
         candlefit.simulate(output="one", seed=seed, size=200)
         shutil.copy("one/supernovae.csv", f"mocks/mock{seed}.csv")
     (tmp_path / "mocks/bad.csv").write_text("CID\n")
-    (tmp_path / "like.toml").write_text("[priors]\nbeta = 3.1")
+    (tmp_path / "like.toml").write_text("[priors]\nbeta = 3.1\n[truth]\nOm = 0.5")
     done = program.candlefit("fit", "mocks", "--like", "like.toml", "-o", "here", status=3)
     assert "FAILED: bad: " in done.stdout
     assert "8 of 9 fits converged" in done.stdout
@@ -101,6 +101,7 @@ def test_a_folder_of_mocks_survives_a_killed_worker_and_a_bad_table(cluster, tmp
         tmp_path / "here", tmp_path / "there", "fits.csv", "mock3/getdist/chain_1.txt"
     )
     assert "beta" not in set(result.table("fits")["parameter"])
+    assert not candlefit.Run("here/mock0").truth
 
 
 def test_the_command_starts_a_local_cluster(local, tmp_path):

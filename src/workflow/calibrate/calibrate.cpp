@@ -11,6 +11,7 @@
 #include "io/output_folder.h"
 #include "workflow/calibrate/journal.h"
 #include "workflow/point.h"
+#include "workflow/row_report.h"
 #include "workflow/run_folder/names.h"
 #include "workflow/simulate.h"
 
@@ -149,6 +150,7 @@ std::vector<Round> Calibration::gather_rounds(const std::filesystem::path& folde
 std::vector<Assessment> Calibration::run_into(const std::filesystem::path& folder, const Farm& farm,
                                               Progress& progress) const {
   OutputFolder output(folder, "calibrate", {"rounds.csv", "calibration.json"});
+  report_rows(simulated_, progress);
   const std::vector<Round> rounds = gather_rounds(folder, farm, progress);
 
   std::vector<Assessment> assessments;

@@ -2,6 +2,7 @@
 
 #include "io/json.h"
 #include "io/output_folder.h"
+#include "workflow/row_report.h"
 #include "workflow/run_folder/names.h"
 #include "workflow/run_folder/saved_run.h"
 
@@ -51,6 +52,7 @@ Check check_to_folder(const CheckRequest& request, Progress& progress) {
   if (request.priors) {
     run.posterior =
         make_posterior(Analysis::read(is_run ? Source{path / kAnalysisName} : request.input));
+    report_rows(run.posterior, progress);
   } else {
     run = SavedRun::open(path);
   }

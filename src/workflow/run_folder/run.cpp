@@ -9,6 +9,7 @@
 #include "base/stopwatch.h"
 #include "io/output_folder.h"
 #include "io/unicode.h"
+#include "workflow/row_report.h"
 #include "workflow/run_folder/arviz_file.h"
 #include "workflow/run_folder/blinding.h"
 #include "workflow/run_folder/checkpoint_files.h"
@@ -40,25 +41,6 @@ std::vector<std::string> file_names(const Run& run) {
   }
   names.emplace_back(kSummaryName);
   return names;
-}
-
-void report_rows(const Probe& probe, Progress& progress) {
-  const Provenance& rows = probe.provenance();
-  progress.note(fmt::format("{}: {} rows read, {} used, {} merged into others, {} dropped",
-                            probe.name(), rows.read, rows.used, rows.merged, rows.dropped.size()));
-  if (!rows.repaired.empty())
-    progress.note(fmt::format("  {} covariances repaired", rows.repaired.size()));
-  std::map<std::string, int> reasons;
-  for (const RowRemark& row : rows.dropped) ++reasons[row.reason];
-  int shown = 0;
-  for (const auto& [reason, count] : reasons) {
-    if (++shown > 5) {
-      progress.note(fmt::format("  {} lists the other dropped rows", kSummaryName));
-      break;
-    }
-    progress.note(fmt::format("  {} dropped: {}", count, reason));
-  }
-  for (const std::string& note : rows.notes) progress.note("note: " + note);
 }
 
 std::string whole_analysis(const Analysis& analysis, const Posterior& posterior) {
@@ -161,7 +143,7 @@ Run complete_run(Run run, const std::filesystem::path& folder, bool latents,
   OutputFolder output(folder, "fit", file_names(run));
   if (!saving.unblinding) guard_blinding(run.analysis, folder, secret);
   output.require_room(least_bytes(run, latents));
-  for (const auto& probe : run.posterior.probes) report_rows(*probe, progress);
+  report_rows(run.posterior, progress);
 
   saving.identity = posterior_identity(run);
   CheckpointFiles checkpoints(output, std::move(saving), progress);
