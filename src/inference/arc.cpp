@@ -19,6 +19,7 @@ Transition Arc::step(Dynamics& dynamics, double step_size, Random& random) {
   const double angle = std::lerp(kShortestArc, kLongestArc, random.uniform());
   const double steps = std::min(std::ceil(angle / step_size), kMostStepsInArc);
   Transition transition;
+  if (steps == kMostStepsInArc) transition.depth = kMaxTreeDepth;
   for (; transition.steps < steps && !transition.divergent; ++transition.steps)
     transition.divergent = !dynamics.leapfrog(front_, std::min(angle / steps, step_size));
   if (!transition.divergent)

@@ -98,6 +98,7 @@ class Sampling {
 
   // Stops at `goal` or at the next look, if not before.
   void draw_batch(int goal) {
+    run_.sampling_seconds += stopwatch_.lap();
     offer_checkpoint(false);
     Attempt& attempt = run_.attempts.back();
     const int until_look = kDrawsBetweenLooks - attempt.draws % kDrawsBetweenLooks;
@@ -107,7 +108,6 @@ class Sampling {
     ensemble_.draw(batch, next_trajectory(), run_.chains, progress_);
     attempt.divergences += count_divergences(run_.chains, attempt.draws);
     attempt.draws += batch;
-    run_.sampling_seconds += stopwatch_.lap();
   }
 
   // False if it gave up because of a divergence.
@@ -152,6 +152,7 @@ SamplerRun sample(const LogDensity& density, const Vector& start, const SamplerS
       return Sampling(std::move(run), std::move(*ensemble), settings, progress, checkpoints)
           .finish(enough);
     }
+    progress.note("the checkpoint here is of another posterior: starting afresh");
   }
   SamplerRun run;
   const LogDensity counted = [&](const Vector& position, Vector& gradient) {

@@ -130,6 +130,7 @@ Matrix read_fits_array(const std::filesystem::path& path) {
   int axes = 0;
   while (fits_get_img_dim(opened, &axes, &status) == 0 && axes == 0)
     fits_movrel_hdu(opened, 1, nullptr, &status);
+  if (status == NOT_IMAGE) throw InputError("{} holds a table, not an image", path.string());
   std::array<LONGLONG, 2> size = {1, 1};
   fits_get_img_sizell(opened, 2, size.data(), &status);
   file.check(status);

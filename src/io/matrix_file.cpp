@@ -147,7 +147,8 @@ LabelledMatrix read_labelled_covariance(const std::filesystem::path& path) {
   const std::vector<std::string>& header = rows[0].fields;
   const std::size_t count = rows.size() - 1;
   if (header.size() != count && header.size() != count + 1)
-    throw InputError("{} has {} names but {} rows", file, header.size(), count);
+    throw InputError("{} has {} names but {} rows; a title above the names needs a # before it",
+                     file, header.size(), count);
   const auto refuse = [&](const BareRow& row) {
     throw InputError("{}: each of the {} names needs one row, with a number for each name",
                      row.place, count);

@@ -1,7 +1,7 @@
 #include "io/output_folder.h"
 
 #include <fcntl.h>
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -11,6 +11,7 @@
 
 #include "base/input_error.h"
 #include "io/csv_writer.h"
+#include "io/input_file.h"
 
 namespace candlefit {
 
@@ -22,14 +23,17 @@ fs::path manifest_of(const fs::path& folder, std::string_view command) {
   return folder / fmt::format(".candlefit-{}", command);
 }
 
-std::set<std::string> read_manifest(const fs::path& path) {
-  std::set<std::string> names;
-  std::ifstream manifest(path);
-  for (std::string name; std::getline(manifest, name);) {
+// The files of a manifest that are still as they were written. Any other has become the user's.
+OutputFolder::Manifest intact_files(const fs::path& manifest) {
+  OutputFolder::Manifest intact;
+  std::ifstream lines(manifest);
+  for (std::string hash, name; lines >> hash >> std::ws && std::getline(lines, name);) {
     // A manifest that came with somebody else's folder must not reach outside it.
-    if (!name.empty() && name[0] != '/' && name.find("..") == std::string::npos) names.insert(name);
+    if (name.starts_with('/') || name.find("..") != std::string::npos) continue;
+    const fs::path path = manifest.parent_path() / name;
+    if (fs::is_regular_file(path) && fingerprint(path).sha256 == hash) intact.emplace(name, hash);
   }
-  return names;
+  return intact;
 }
 
 }  // namespace
@@ -57,9 +61,8 @@ OutputFolder::OutputFolder(fs::path folder, std::string_view command,
       manifest_(manifest_of(folder_, command)),
       staging_(folder_ / ".candlefit-partial"),
       names_(std::move(names)),
-      lock_(folder_),
-      earlier_(read_manifest(manifest_)) {
-  refuse_to_overwrite();
+      lock_(folder_) {
+  refuse_to_overwrite(intact_files(manifest_));
   try {
     fs::remove_all(staging_);
     for (const std::string& name : names_) fs::create_directories(staged(name).parent_path());
@@ -73,15 +76,15 @@ OutputFolder::~OutputFolder() {
   fs::remove_all(staging_, ignored);
 }
 
-void OutputFolder::refuse_to_overwrite() const {
+void OutputFolder::refuse_to_overwrite(const Manifest& earlier) const {
   for (const std::string& name : names_) {
     const fs::path path = folder_ / name;
     const fs::path parent = path.parent_path();
     const bool blocked = fs::exists(parent) && !fs::is_directory(parent);
-    if (blocked || (!earlier_.contains(name) && fs::exists(fs::symlink_status(path)))) {
+    if (blocked || (!earlier.contains(name) && fs::exists(fs::symlink_status(path)))) {
       throw InputError(
-          "{} is in the way, and this command did not write it; move it, or choose "
-          "another output folder",
+          "{} is in the way, and this command did not write it, or it has been changed since; "
+          "move it, or choose another output folder",
           (blocked ? parent : path).string());
     }
     if (fs::exists(parent) && access(parent.c_str(), W_OK) != 0) {
@@ -128,20 +131,25 @@ void OutputFolder::require_room(double bytes) const {
                   bytes / 1e6, folder_.string(), static_cast<double>(space.available) / 1e6));
 }
 
-void OutputFolder::record(const std::set<std::string>& names) const {
-  replace_now(manifest_.filename(), fmt::format("{}\n", fmt::join(names, "\n")));
+void OutputFolder::record(const Manifest& files) const {
+  std::string text;
+  for (const auto& [name, hash] : files) text += fmt::format("{}  {}\n", hash, name);
+  replace_now(manifest_.filename(), text);
 }
 
 void OutputFolder::publish(std::initializer_list<std::string_view> outdated) {
-  refuse_to_overwrite();
+  const Manifest earlier = intact_files(manifest_);
+  refuse_to_overwrite(earlier);
+  Manifest fresh;
+  for (const std::string& name : names_) fresh.emplace(name, fingerprint(staged(name)).sha256);
   // Claim both sets first, so that a kill at any moment leaves no file unaccounted for.
-  std::set<std::string> both = earlier_;
-  both.insert(names_.begin(), names_.end());
+  Manifest both = earlier;
+  both.insert(fresh.begin(), fresh.end());
   record(both);
   fs::remove(folder_ / names_.back());
-  for (const std::string& name : earlier_) fs::remove(folder_ / name);
+  for (const auto& [name, hash] : earlier) fs::remove(folder_ / name);
   for (const std::string_view command : outdated) {
-    for (const std::string& name : read_manifest(manifest_of(folder_, command)))
+    for (const auto& [name, hash] : intact_files(manifest_of(folder_, command)))
       fs::remove(folder_ / name);
     fs::remove(manifest_of(folder_, command));
   }
@@ -149,7 +157,7 @@ void OutputFolder::publish(std::initializer_list<std::string_view> outdated) {
     fs::create_directories((folder_ / name).parent_path());
     fs::rename(staged(name), folder_ / name);
   }
-  record({names_.begin(), names_.end()});
+  record(fresh);
 }
 
 }  // namespace candlefit

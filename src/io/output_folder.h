@@ -2,7 +2,7 @@
 
 #include <filesystem>
 #include <iosfwd>
-#include <set>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,9 +13,12 @@ namespace candlefit {
 
 // Replaces one command's results in a folder, all at once. Files are staged out of sight, so an
 // interrupted run leaves the earlier results as they were. A manifest records what the command
-// wrote, and nothing else is ever deleted or overwritten. One process at a time holds the folder.
+// wrote, and nothing else is ever deleted or overwritten, nor is a file that was changed since.
+// One process at a time holds the folder.
 class OutputFolder {
  public:
+  using Manifest = std::multimap<std::string, std::string>;  // names and their SHA-256
+
   // `names` are the files to come, relative to the folder. The last is the one that marks the
   // results as complete. Fails now, before any work is done, if they cannot all be written.
   OutputFolder(std::filesystem::path folder, std::string_view command,
@@ -50,13 +53,12 @@ class OutputFolder {
   };
 
   void finish(std::ofstream& file, const std::string& name) const;
-  void refuse_to_overwrite() const;
-  void record(const std::set<std::string>& names) const;
+  void refuse_to_overwrite(const Manifest& earlier) const;
+  void record(const Manifest& files) const;
 
   std::filesystem::path folder_, manifest_, staging_;
   std::vector<std::string> names_;
   Lock lock_;
-  std::set<std::string> earlier_;
 };
 
 }  // namespace candlefit

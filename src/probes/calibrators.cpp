@@ -53,7 +53,8 @@ std::optional<Index> host_distance(const std::string& host, Parameters& paramete
 }
 
 std::string unplaced_host_reason(const std::string& host) {
-  return fmt::format("a calibrator, but neither Cepheids nor a prior measure mu[{}]", host);
+  return fmt::format(
+      "a calibrator, but mu[{}] has no prior, nor Cepheids in a host without a redshift", host);
 }
 
 }  // namespace candlefit

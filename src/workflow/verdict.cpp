@@ -97,10 +97,10 @@ void judge_edges(const Fit& fit, const Parameters& parameters, Verdict& verdict)
     // The typical value is beyond the limit only if the user's prior insists on it.
     const double median = fit.summaries[k].median;
     if (median > parameter.believable_limit && parameter.typical < parameter.believable_limit) {
-      verdict.failures.push_back(
-          fmt::format("{} is {:.2g}, so the model does not describe these data; look at "
-                      "the objects' residuals, and at the table's units and zero point",
-                      name, median));
+      verdict.failures.push_back(fmt::format(
+          "{} is {:.2g}, so the model does not describe these data, or they are too few; "
+          "look at the objects' residuals, and at the table's units and zero point",
+          name, median));
     }
     const std::vector<double> bounds = pressed_bounds(fit.draws[k], parameter);
     if (bounds.size() == 2) {

@@ -40,11 +40,24 @@ TEST(OutputFolder, NeverOverwritesWhatItDidNotWrite) {
   EXPECT_EQ(read_text(scratch.path() / "summary"), "mine");
 }
 
+TEST(OutputFolder, AFileThatWasChangedIsTheUsers) {
+  Scratch scratch;
+  publish_files(scratch, {"my table", "summary"}, "old");
+  scratch.write("my table", "own");
+  EXPECT_THAT(([&] {
+                publish_files(scratch, {"my table", "summary"}, "new");
+              }),
+              refuses_with("my table", "changed since"));
+  publish_files(scratch, {"summary"}, "new");
+  EXPECT_EQ(read_text(scratch.path() / "my table"), "own");
+}
+
 TEST(OutputFolder, AManifestCannotReachOutside) {
   Scratch scratch;
   const auto precious = scratch.write("precious", "mine");
   std::filesystem::create_directory(scratch.path() / "run");
-  scratch.write("run/.candlefit-fit", "../precious\n" + precious.string() + "\n");
+  scratch.write("run/.candlefit-fit",
+                fmt::format("{0}  ../precious\n{0}  {1}\n", sha256("mine"), precious.string()));
   OutputFolder folder(scratch.path() / "run", "fit", {"summary"});
   folder.write("summary", "new");
   folder.publish();

@@ -134,3 +134,11 @@ def test_fits_files_that_cannot_serve(table, tmp_path):
     assert "the limits are" in loglike(tmp_path / "huge.fits", status=2)
     table["c"] = np.ones((ROWS, 2))
     assert "column c: each row must hold one" in refusal(fits.BinTableHDU(table))
+
+
+def test_a_fits_table_in_place_of_a_matrix_is_named(tmp_path):
+    Table({"a": [1.0]}).write(tmp_path / "cov.fits")
+    (tmp_path / "table.csv").write_text("zHD,MU\n0.1,38.3\n")
+    keys = 'table = "table.csv"\ncovariance = "cov.fits"\ncovariance_kind = "total"'
+    (tmp_path / "a.toml").write_text(f"[hubble_diagram]\n{keys}")
+    assert "holds a table" in candlefit("fit", "a.toml", "-o", "run", cwd=tmp_path, status=2).stderr

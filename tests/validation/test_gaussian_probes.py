@@ -318,3 +318,11 @@ def test_wrong_diagrams_are_refused(tmp_path, change, words):
     table, covariance, rest = change(*make_diagram(20))
     analysis = write_diagram(tmp_path, table, covariance, rest=rest)
     assert words in candlefit("fit", analysis, "-o", tmp_path / "run", status=2).stderr
+
+
+def test_a_diagram_that_was_joined_to_itself_counts_once(tmp_path):
+    table = "CID,zHD,MU,MUERR\na,0.1,38.3,0.1\nb,0.5,42.2,0.1\nc,0.5,42.2,0.1\n"
+    analysis = tmp_path / "analysis.toml"
+    analysis.write_text('[hubble_diagram]\ntable = "table.csv"')
+    (tmp_path / "table.csv").write_text(2 * table)
+    assert loglike(analysis, {"Om": 0.3, "mu_offset": 0})["objects"] == ["a", "b", "c"]

@@ -84,8 +84,9 @@ def test_check_and_compare_both_ask_for_metallicity(tmp_path, keys):
         in candlefit("check", tmp_path / "without", status=3).stdout
     )
     candlefit("check", tmp_path / "with")
-    assert (
-        "with predicts best"
-        in candlefit("compare", "without", "with", "-o", "out", cwd=tmp_path).stdout
-    )
-    assert read_json(tmp_path / "out/comparison.json")["runs"][1]["log_bayes_factor"] < -100
+    done = candlefit("compare", "without", "with", "-o", "out", cwd=tmp_path, status=(0, 3))
+    assert "with predicts best" in done.stdout
+    comparison = read_json(tmp_path / "out/comparison.json")
+    # Under partial pooling this star's Pareto k is 0.7 +- 0.13, so half of all seeds flag it.
+    assert all("too high for 4639:627: " in failure for failure in comparison["failures"])
+    assert comparison["runs"][1]["log_bayes_factor"] < -100

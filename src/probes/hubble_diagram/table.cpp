@@ -1,5 +1,6 @@
 #include "probes/hubble_diagram/table.h"
 
+#include <map>
 #include <set>
 
 #include "base/text.h"
@@ -131,6 +132,17 @@ std::string redshift_fault(const Row& row, const Settings& settings) {
   return sane ? "" : fmt::format("zHD is outside 0 to {}, or far from zHEL", kHighestRedshift);
 }
 
+// As in files that were joined twice. Using both would halve the variance.
+void drop_copies(std::vector<Row>& rows) {
+  std::map<std::tuple<std::string_view, double, double>, int> lines;
+  for (Row& row : rows) {
+    if (!row.drop_reason.empty()) continue;
+    const auto [entry, is_new] =
+        lines.try_emplace({row.name, row.redshift, row.magnitude}, row.line);
+    if (!is_new) row.drop_reason = fmt::format("a copy of line {}", entry->second);
+  }
+}
+
 }  // namespace
 
 Table Table::read(const Settings& settings) {
@@ -160,6 +172,7 @@ Table Table::read(const Settings& settings) {
     if (row.drop_reason.empty() && !row.is_calibrator())
       row.drop_reason = redshift_fault(row, settings);
   }
+  if (!settings.covariance) drop_copies(table.rows);
   return table;
 }
 

@@ -218,7 +218,7 @@ Sample read_sample(const Settings& settings) {
     read_light_curves(table.file, survey, settings.classifier, rows, provenance.notes);
     provenance.inputs.push_back(record.get());
   }
-  if (settings.calibrators) mark_calibrators(*settings.calibrators, rows, sample);
+  if (settings.calibrators && !rows.empty()) mark_calibrators(*settings.calibrators, rows, sample);
   for (Row& row : rows) {
     if (row.drop_reason.empty()) row.drop_reason = exclusion(row.supernova, settings);
   }

@@ -61,7 +61,7 @@ std::optional<SamplerState> CheckpointFiles::load(const std::filesystem::path& f
       return std::move(saved->state);
     }
   }
-  if (!finished) {
+  if (!finished || !saved) {
     progress_.note(saved ? "the checkpoint here is of another analysis, or of more draws"
                          : "the checkpoint here is damaged, or sealed with another phrase");
   }
