@@ -326,3 +326,22 @@ def test_a_diagram_that_was_joined_to_itself_counts_once(tmp_path):
     analysis.write_text('[hubble_diagram]\ntable = "table.csv"')
     (tmp_path / "table.csv").write_text(2 * table)
     assert loglike(analysis, {"Om": 0.3, "mu_offset": 0})["objects"] == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize(
+    ("typo", "error", "priors", "status"),
+    [(0, 0.1, "", 0), (1.5, 0.1, "", 3), (0, 0.05, "", 3), (0, 0.05, "Om = 1", 0)],
+)
+def test_a_wild_row_or_wrong_errors_fail_the_fit(tmp_path, typo, error, priors, status):
+    z = numpy.geomspace(0.02, 1, 300)
+    moduli = FlatLambdaCDM(70, 0.3).distmod(z).value + numpy.random.default_rng(1).normal(
+        0, 0.1, 300
+    )
+    moduli[200] += typo
+    pandas.DataFrame({"zHD": z, "MU": moduli, "MUERR": error}).to_csv(
+        tmp_path / "table.csv", index=False
+    )
+    analysis = tmp_path / "analysis.toml"
+    analysis.write_text(f'[hubble_diagram]\ntable = "table.csv"\n[priors]\n{priors}')
+    failures = fit(analysis, tmp_path / "run", status=status)["failures"]
+    assert not typo or "'line 202' is off by 1" in failures[0]

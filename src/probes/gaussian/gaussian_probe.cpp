@@ -6,12 +6,13 @@
 namespace candlefit {
 namespace {
 
-// The highest value of `term` as these parameters range over their priors' supports.
-double highest_value(const Term& term, const std::vector<std::pair<Index, Axis>>& free,
+// Where `term` is highest as these parameters range over their priors' supports.
+Vector highest_point(const Term& term, const std::vector<std::pair<Index, Axis>>& free,
                      Vector values) {
   Vector slopes = Vector::Zero(values.size());
   double highest = term(values, slopes);
-  if (free.empty()) return highest;
+  Vector best = values;
+  if (free.empty()) return best;
   Vector start(free.size());
   for (Index k = 0; k < start.size(); ++k)
     start[k] = free[k].second.coordinate_of(values[free[k].first]);
@@ -25,11 +26,12 @@ double highest_value(const Term& term, const std::vector<std::pair<Index, Axis>>
     const double value = term(values, slopes);
     for (Index k = 0; k < position.size(); ++k) gradient[k] *= slopes[free[k].first];
     if (!std::isfinite(value + gradient.sum())) return -kInfinity;
+    if (value > highest) best = values;
     highest = std::max(highest, value);
     return value;
   };
   if (start.allFinite()) static_cast<void>(find_mode(density, start));
-  return highest;
+  return best;
 }
 
 }  // namespace
@@ -105,10 +107,33 @@ DataTable GaussianProbe::chi_square_table(const std::vector<Vector>& draws) cons
   logarithms.maxCoeff(&best);
   DataTable table;
   table.add("points", std::array{static_cast<double>(data_.values.size())});
-  table.add("least", std::array{2 * (log_normaliser_ - highest_value(term, free_, draws[best]))});
+  table.add("least", std::array{2 * (log_normaliser_ -
+                                     term(highest_point(term, free_, draws[best]), unused))});
   table.add("posterior_mean", std::array{2 * (log_normaliser_ - logarithms.mean())});
   table.add("constant", std::array{-2 * log_normaliser_});
   return table;
+}
+
+// The errors are taken on trust, so nothing else would show that they or a row are wrong. The
+// limits lie far beyond chance, and beyond the mild misfits that check is for.
+Audit GaussianProbe::audit(const DrawSource& draws) const {
+  constexpr double kMostErrors = 10;
+  if (free_.size() < 2) return {};  // a fixed cosmology may be meant to fit badly
+  const Vector residuals =
+      data_.values - predict(highest_point(log_likelihood(), free_, draws(1)[0]));
+  const double chi_square = data_.covariance.whitened(residuals).squaredNorm();
+  const auto points = static_cast<double>(residuals.size());
+  Index worst = 0;
+  const double errors =
+      residuals.cwiseQuotient(data_.covariance.errors()).cwiseAbs().maxCoeff(&worst);
+  Audit audit;
+  if (errors > kMostErrors || chi_square > 2 * points + kMostErrors * std::sqrt(2 * points)) {
+    audit.failures.push_back(fmt::format(
+        "the model does not describe the {} data: at best chi-square is {:.0f} for {} points, and "
+        "'{}' is off by {:.1f} errors; look at that row, and at the errors and their units",
+        name(), chi_square, points, data_.names[worst], errors));
+  }
+  return audit;
 }
 
 Matrix GaussianProbe::replicate(const Vector& values, Random& random) const {

@@ -31,6 +31,7 @@ class GaussianProbe : public Probe {
     return {};
   }
 
+  [[nodiscard]] Audit audit(const DrawSource& draws) const final;
   [[nodiscard]] Matrix replicate(const Vector& values, Random& random) const final;
   [[nodiscard]] Residuals residuals(const Matrix& measured, const Vector& values) const override;
   [[nodiscard]] Groups groups() const override;

@@ -134,11 +134,11 @@ std::string redshift_fault(const Row& row, const Settings& settings) {
 
 // As in files that were joined twice. Using both would halve the variance.
 void drop_copies(std::vector<Row>& rows) {
-  std::map<std::tuple<std::string_view, double, double>, int> lines;
+  std::map<std::tuple<std::string_view, std::string_view, double, double>, int> lines;
   for (Row& row : rows) {
     if (!row.drop_reason.empty()) continue;
     const auto [entry, is_new] =
-        lines.try_emplace({row.name, row.redshift, row.magnitude}, row.line);
+        lines.try_emplace({row.name, row.survey, row.redshift, row.magnitude}, row.line);
     if (!is_new) row.drop_reason = fmt::format("a copy of line {}", entry->second);
   }
 }
