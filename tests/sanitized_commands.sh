@@ -30,5 +30,8 @@ done
 run simulate events.toml -o events --size 100
 run efficiency events/events.csv -o events/curve
 run fit events/analysis.toml -o events/run --draws 200
-run simulate -o large --size 13000 # enough for threads within a chain
+# Enough for threads within a chain.
+run simulate -o large --size 13000
 run fit large/analysis.toml -o large/run --chains 1 --draws 10
+run simulate cepheids.toml -o many --size 17000
+run fit many/analysis.toml -o many/run --chains 1 --draws 10

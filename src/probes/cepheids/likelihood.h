@@ -16,14 +16,21 @@ class Likelihood {
   [[nodiscard]] ObjectTerms object_terms(const Vector& values) const;
 
  private:
-  [[nodiscard]] Coefficients blank() const {
-    return {std::vector<BatchTerms<double>>(data_.batches.size())};
-  }
-  void set_coefficients(const Vector& values, Coefficients& coefficients) const;
-  void pull_back(const Vector& values, const Coefficients& by, Vector& gradient) const;
+  // What one thread needs for one chunk.
+  struct Work {
+    Coefficients coefficients, gradient;
+    double value = 0;
+  };
+
+  [[nodiscard]] std::vector<Work> blank_work() const;
+  void run_chunks(const Vector& values, std::vector<Work>& work, ObjectTerms* terms) const;
+  void set_coefficients(const KernelData& chunk, const Vector& values,
+                        Coefficients& coefficients) const;
+  void pull_back(const KernelData& chunk, const Vector& values, const Coefficients& by,
+                 Vector& gradient) const;
 
   const Model& model_;
-  KernelData data_;
+  std::vector<KernelData> chunks_;
   std::vector<Index> order_;  // the sample's index of each star in the kernel's order
 };
 

@@ -1,10 +1,8 @@
 #include "probes/supernovae/likelihood.h"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 
+#include "numerics/chunks.h"
 #include "probes/supernovae/object_formulas.h"
 #include "probes/supernovae/parent/parent_formulas.h"
 
@@ -87,13 +85,7 @@ double Likelihood::run_chunks(const double* coefficients, std::vector<ChunkResul
         tiles.empty() ? 0 : evaluate_tiles(packed_.data, tiles, coefficients, sums.data(), nullptr);
     for (const RowSum& sum : chunk.sums) value += sum.evaluate(coefficients, 1, sums.data());
   };
-  if (chunks_.size() == 1) {
-    run_chunk(0);
-  } else {
-    // Isolated, so that a thread waiting here does not take on a whole other chain.
-    tbb::this_task_arena::isolate(
-        [&] { tbb::parallel_for(std::size_t{0}, chunks_.size(), run_chunk); });
-  }
+  for_each_chunk(chunks_.size(), run_chunk);
   double value = 0;
   for (const ChunkResult& result : results) value += result.value;
   return value;

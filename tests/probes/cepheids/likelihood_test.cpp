@@ -212,6 +212,18 @@ TEST(CepheidLikelihood, MatchesQuadratureWithEveryOptionOnEveryTarget) {
   }
 }
 
+TEST(CepheidLikelihood, ASampleOfSeveralChunksMatchesQuadrature) {
+  const Galaxies g(40'000, {Pooling::partial, true});
+  const Likelihood likelihood(g.sample, g.model);
+  const auto named = g.parameters.by_name(g.values);
+  const Vector terms = likelihood.object_terms(g.values).log_likelihood;
+  for (Index i = 0; i < terms.size(); i += 997)
+    EXPECT_NEAR(terms[i], g.reference(g.sample.stars[i], named), 1e-7);
+  Vector unused = Vector::Zero(g.values.size());
+  EXPECT_NEAR(likelihood.term()(g.values, unused), terms.sum(), 1e-6);
+  expect_gradient_of(likelihood.term(), g.values, g.parameters);
+}
+
 // The score averages to zero only if the simulator draws from the density of the likelihood.
 TEST(CepheidSimulator, ScoresAverageToZeroAtTheTruthAndNowhereElse) {
   for (const Options& options : assorted_options()) {
